@@ -12,6 +12,7 @@ dependencies:
   - scipy=1.17.1
   - seaborn=0.13.2
   - statsmodels=0.15.0
+  - jinja2
   - latex2mathml
   - markdown-it-py
   - mdit-py-plugins
