@@ -31,24 +31,17 @@ def predictor(values: "pd.Series[Any]", in_c: bool) -> Any:
     """A column as groups or as numbers, whichever it holds."""
     if isinstance(values.dtype, pd.CategoricalDtype):
         return values.array
-    if in_c:
-        return labels(values)
     kind = pd.api.types.infer_dtype(values)
-    if kind in ("mixed", "mixed-integer"):  # such as a Decimal or "3" among floats
-        if all(isinstance(v, Number) or NUMBER.fullmatch(str(v)) for v in values.dropna()):
-            return measurements(values)
-    elif kind not in ("string", "boolean"):
-        return floats(values)
-    found = labels(values)
-    # A decimal comma or one "n/a" turns measurements into text: each would become a group.
-    texts = [str(label) for label in found.categories]
-    numeric = sum(bool(NUMBER.fullmatch(text)) for text in texts)
-    if numeric > max(3, len(texts) / 2) and not all(text.isdigit() for text in texts):
-        return measurements(values)
-    return found
-
-
-def measurements(values: "pd.Series[Any]") -> Array:
+    if in_c or kind == "boolean":
+        return labels(values)
+    if kind in ("string", "mixed", "mixed-integer"):
+        found = labels(values)
+        # A decimal comma, one "n/a" or a Decimal among floats must not make each value a group.
+        names = found.categories.tolist()
+        numeric = sum(isinstance(v, Number) or bool(NUMBER.fullmatch(str(v))) for v in names)
+        mostly = numeric > max(3, len(names) / 2) and not all(str(v).isdigit() for v in names)
+        if not mostly and (kind == "string" or numeric < len(names)):
+            return found
     try:
         return floats(values)
     except TypeError as error:
@@ -62,12 +55,10 @@ def outcomes(data: pd.DataFrame, name: Hashable) -> Array:
         return floats(values)
     except TypeError:
         found = values.dropna().unique().tolist()
-        if len(found) != 2:
+        if len(found) != 2 or all(NUMBER.fullmatch(str(value)) for value in found):
             raise
         # The alphabet puts false, absent and failure first, but not "not cured" or "nein".
         no, yes = sorted(found, key=lambda v: (not NEGATION.match(str(v)), str(v).casefold()))
-        if all(NUMBER.fullmatch(str(value)) for value in found):  # their values are meant
-            raise
         raise TypeError(
             f"The outcome {name!r} holds the labels {listed(found)}, where numbers are needed. "
             f"To model the chance of {yes!r}, write data[{name!r}] = "

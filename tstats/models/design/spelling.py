@@ -2,11 +2,12 @@
 
 import keyword
 import re
+from collections.abc import Iterator
 from typing import Any
 
 import pandas as pd
 
-QUOTED = r"""'[^']*'|"[^"]*\""""
+QUOTED = r"""'[^']*'|"[^"]*"|`[^`]+`"""
 HABITS = {
     r"\^": "a power is written **, as in I(x**2), or (a + b)**2 for all interactions",
     r"(?<!\w)\((?:[^()]|\w\([^()]*\))*\|(?!\s*\()|\bError\(": (
@@ -28,73 +29,64 @@ HABITS = {
 }
 
 
-def respelt(text: str, data: pd.DataFrame) -> str:
-    """The formula with Q() around names that R allows, such as `my score`, Petal.Width or yield."""
+def parsed(formula: str, data: pd.DataFrame) -> tuple[Any, list[Any]]:
+    """Patsy's reading: the outcome's factor and the terms."""
+    from patsy import ModelDesc
+    from patsy.parse_formula import parse_formula
 
-    def quoted(match: re.Match[str]) -> str:
+    def quoted(match: re.Match[str]) -> str:  # R allows `my score`, Petal.Width and yield
         name = match[0]
         awkward = keyword.iskeyword(name) or ("." in name and not name[0].isdigit())
         return f"Q({name.strip('`')!r})" if name[0] == "`" or (awkward and name in data) else name
 
-    text = re.sub(rf"{QUOTED}|`[^`]+`|[\w.]+", quoted, text)
+    def refusal(remedy: str) -> ValueError:
+        return ValueError(f"formula {formula!r} cannot be used: {remedy}.")
+
+    text = re.sub(rf"{QUOTED}|[\w.]+", quoted, formula)
     for habit, remedy in HABITS.items():
         if re.search(habit, re.sub(QUOTED, "''", text)):
-            raise SyntaxError(remedy)
-    return text
-
-
-def quoting(formula: str, names: Any) -> str:
-    """How to write the awkward names that stand in the formula without quotes."""
-    awkward = [name for name in names if re.search(r"[^\w.]|^\d[\d.]*[^\d.]|^\d\d", str(name))]
-    bare = [name for name in awkward if str(name) in re.sub(rf"{QUOTED}|`[^`]+`", "", formula)]
-    return ", and ".join(f"the column {name!r} is written Q({name!r})" for name in bare)
-
-
-def parsed(text: str, data: pd.DataFrame) -> Any:
-    """Patsy's reading. Between terms, signs do no arithmetic, and patsy would not complain."""
-    from patsy import ModelDesc
-    from patsy.parse_formula import parse_formula
-
-    tree = parse_formula(text := respelt(text, data))
+            raise refusal(remedy)
+    tree = parse_formula(text)
     if len(tree.args) == 2 and tree.args[0].type != "PYTHON_EXPR":
         left = text[: tree.token.origin.start].strip()
-        raise SyntaxError(f"the outcome must be one term. Write I({left}) to compute it")
+        raise refusal(f"the outcome must be one term. Write I({left}) to compute it")
     parts = ModelDesc.from_formula(text)
     if not (parts.lhs_termlist and parts.rhs_termlist):
-        raise SyntaxError("it needs one outcome, then ~, then at least one term, as in 'y ~ G'")
-    refuse_arithmetic(tree.args[1], codes(parts.rhs_termlist), data)
-    return parts
+        raise refusal("it needs one outcome, then ~, then at least one term, as in 'y ~ G'")
+    for remedy in arithmetic(tree.args[1], codes(parts.rhs_termlist), data):
+        raise refusal(remedy)
+    return parts.lhs_termlist[0].factors[0], parts.rhs_termlist
 
 
-def refuse_arithmetic(node: Any, used: set[str], data: pd.DataFrame) -> None:
-    """Refuse a sign in patsy's tree that makes more sense as arithmetic than as a list of terms."""
+def arithmetic(node: Any, used: set[str], data: pd.DataFrame) -> Iterator[str]:
+    """A remedy for each sign that was meant as arithmetic. Between terms, signs do none."""
     from patsy.desc import Evaluator
 
     for side in node.args:
-        refuse_arithmetic(side, used, data)
-    if len(node.args) < 2 or node.type == "+":
+        yield from arithmetic(side, used, data)
+    if len(node.args) < 2 or (sign := node.type) == "+":
         return
-    sign = node.type
     first, second = ("" if side.args else side.token.extra for side in node.args)
+    meant = f"For arithmetic, write I({first or 'x'} {sign} {second or 'z'})"
     if first and (sign == "**" or (sign in "*:" and first == second)):
-        raise SyntaxError(f"a power outside I() does nothing. For a square, write I({first}**2)")
-    if sign not in "-/":
-        return
-    left, right = (set(Evaluator().eval(side).terms) for side in node.args)
-    meant = f"write I({first or 'x'} {sign} {second or 'z'})"
-    if sign == "-" and right and not (right & left and (not second or second in used)):
-        raise SyntaxError(f"a minus sign removes a term. For arithmetic, {meant}")
-    if sign == "/" and not all(is_grouping(code, data) for code in codes(left)):
-        raise SyntaxError(
-            f"a slash nests terms. For arithmetic, {meant}; for nesting, C({first or 'x'})/..."
-        )
+        yield f"a power outside I() does nothing. For a square, write I({first}**2)"
+    elif sign in "-/":
+        left, right = (set(Evaluator().eval(side).terms) for side in node.args)
+        if sign == "-" and right and not (right & left and (not second or second in used)):
+            yield f"a minus sign removes a term. {meant}"
+        plain = " ".join(code for code in codes(left) if not code.startswith("C("))
+        names = {word.strip("'\"") for word in re.findall(rf"{QUOTED}|\w+", plain)}
+        if sign == "/" and not names.isdisjoint(data.select_dtypes("number")):
+            yield f"a slash nests terms. {meant}; for nesting, C({first or 'x'})/..."
 
 
 def codes(terms: Any) -> set[str]:
     return {factor.code for term in terms for factor in term.factors}
 
 
-def is_grouping(code: str, data: pd.DataFrame) -> bool:
-    """Whether a factor is C(), or names no column of numbers."""
-    names = {word.strip("'\"") for word in re.findall(rf"{QUOTED}|\w+", code)}
-    return code.startswith("C(") or names.isdisjoint(data.select_dtypes("number"))
+def refuse_unquoted(formula: str, names: Any) -> None:
+    """Refuse the names that need Q() and stand in the formula without it."""
+    awkward = [name for name in names if re.search(r"[^\w.]|^\d[\d.]*[^\d.]|^\d\d", str(name))]
+    if bare := [name for name in awkward if str(name) in re.sub(QUOTED, "", formula)]:
+        remedy = ", and ".join(f"the column {name!r} is written Q({name!r})" for name in bare)
+        raise ValueError(f"formula {formula!r} cannot be used: {remedy}.") from None
