@@ -15,7 +15,8 @@ from . import __version__
 from ._display.text import count
 from .assignments import assign, grade
 from .assignments.marking.sheets import printable
-from .exercises import Written, chapters, in_chapter
+from .exercises import Written
+from .exercises.catalogue import chapters, in_chapter
 
 SEVERAL: dict[str, Any] = {"nargs": "+", "action": "extend", "default": []}
 

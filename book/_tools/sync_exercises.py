@@ -13,8 +13,10 @@ import nbformat
 from nbformat import NotebookNode, v4
 from run_notebooks import BOOK, run
 
-from tstats.exercises import BOOK as READER
-from tstats.exercises import Choice, Exercise, Number, Written, chapters, deal, in_chapter
+from tstats.exercises import Choice, Exercise, Number, Written
+from tstats.exercises.catalogue import chapters, in_chapter
+from tstats.exercises.dealing import BOOK as READER
+from tstats.exercises.dealing import deal
 
 GENERATED, LINK = "exercise", "solutions-link"
 UNSOLVED = "The solution is still to be written."

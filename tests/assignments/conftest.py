@@ -4,7 +4,7 @@ import pytest
 from classroom import EXERCISES, RIGHT, fill, hand_in, rows_of, run
 
 from tstats.assignments import assign, grade, plan
-from tstats.exercises import deal
+from tstats.exercises.dealing import deal
 
 remembered = cache(deal)
 

@@ -17,7 +17,7 @@ import tstats as ts
 from tstats.__main__ import chapter_numbers, main
 from tstats.assignments import Assignment, assign, grade
 from tstats.assignments import private as _private
-from tstats.exercises import chapters, in_chapter
+from tstats.exercises.catalogue import chapters, in_chapter
 
 QUESTIONS = '''
 import numpy as np

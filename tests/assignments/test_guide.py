@@ -13,7 +13,8 @@ from tstats.__main__ import main
 from tstats.assignments import assign, private
 from tstats.assignments.marking import files, words
 from tstats.assignments.records import FORMAT
-from tstats.exercises import Written, find
+from tstats.exercises import Written
+from tstats.exercises.catalogue import find
 
 GUIDE = Path(__file__).parents[2] / "book" / "teaching"
 

@@ -30,8 +30,8 @@ from nbformat import v4
 
 from tstats.__main__ import main
 from tstats.assignments import assign
-from tstats.exercises import find
 from tstats.exercises import mistakes as usual
+from tstats.exercises.catalogue import find
 
 NAMES = [
     "Ada",

@@ -14,8 +14,11 @@ from scipy import stats
 from tstats.__main__ import main
 from tstats.assignments.quizzes import quiz
 from tstats.assignments.quizzes.items import advice, variants_of
-from tstats.exercises import RIGHT, Number, chapters, deal, find, in_chapter
+from tstats.exercises import Number
 from tstats.exercises import mistakes as usual
+from tstats.exercises.catalogue import chapters, find, in_chapter
+from tstats.exercises.dealing import deal
+from tstats.exercises.questions import RIGHT
 
 sys.path.append(str(Path(__file__).parent))
 import quiz_readers as read  # noqa: E402

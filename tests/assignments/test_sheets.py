@@ -9,7 +9,7 @@ from classroom import MISTAKEN, hand_in, rows_of, save_rows
 from scipy import stats
 
 from tstats.assignments import assign, grade
-from tstats.exercises import find
+from tstats.exercises.catalogue import find
 
 
 @pytest.fixture

@@ -14,7 +14,7 @@ from nbformat import v4
 from tstats.assignments import assign
 from tstats.assignments.marking import files
 from tstats.assignments.marking.pages import page_name
-from tstats.assignments.setting.notebook import marker
+from tstats.assignments.records import marker
 
 
 def edited(old, new):

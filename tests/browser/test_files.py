@@ -14,7 +14,9 @@ import pytest
 from browser.sites import CHAPTERS, NOTEBOOKS, PAGES, REPOSITORY, ROOT, SOLUTIONS
 from bs4 import BeautifulSoup
 
-from tstats.exercises import BOOK, Choice, Number, chapters, deal, in_chapter
+from tstats.exercises import Choice, Number
+from tstats.exercises.catalogue import chapters, in_chapter
+from tstats.exercises.dealing import BOOK, deal
 
 
 @cache

@@ -13,7 +13,10 @@ from playwright.sync_api import expect
 
 from book._ext.tstats_site.questions import dealt
 from tstats import datasets
-from tstats.exercises import BOOK, Choice, Number, chapters, check, deal, find, in_chapter
+from tstats.exercises import Choice, Number, check
+from tstats.exercises.catalogue import chapters, find, in_chapter
+from tstats.exercises.data import as_csv
+from tstats.exercises.dealing import BOOK, deal
 
 WELCH, PAIRED = "book/variants/independent", "book/variants/paired"
 NUMBERS = {name: number for number, name in chapters().items()}
@@ -81,7 +84,7 @@ def test_the_page_gives_the_verdicts_of_the_package(name, phone, full):
         assert section.locator(".tstats-python").count() == exercise.python
         if not isinstance(exercise, Number | Choice):
             continue
-        questions = {"" if q.options else q.csv: q for q in dealt(exercise)}
+        questions = {"" if q.options else as_csv(q.data): q for q in dealt(exercise)}
         assert isinstance(exercise, Choice) or len(questions) >= 3
         answers = {csv: typings(question) for csv, question in questions.items()}
         answers[next(iter(answers))] += ODD * isinstance(exercise, Number)
@@ -118,7 +121,9 @@ def test_new_numbers_have_their_own_data_answer_and_solution(reader):
     reader.use(form.get_by_text("Copy CSV"))
     reader.page.evaluate("document.querySelector('article').append(create('textarea'))")
     reader.page.locator("article > textarea").press("ControlOrMeta+v")
-    expect(reader.page.locator("article > textarea")).to_have_value(deal(find("2.1"), BOOK).csv)
+    expect(reader.page.locator("article > textarea")).to_have_value(
+        as_csv(deal(find("2.1"), BOOK).data)
+    )
 
 
 def test_each_data_set_downloads_as_csv(reader):

@@ -10,17 +10,10 @@ import sys
 from functools import cache
 from pathlib import Path
 
-from tstats.exercises import (
-    BOOK,
-    Draw,
-    Number,
-    Written,
-    chapters,
-    deal,
-    fingerprint,
-    in_chapter,
-    suitable,
-)
+from tstats.exercises import Draw, Number, Written
+from tstats.exercises.catalogue import chapters, in_chapter
+from tstats.exercises.data import fingerprint
+from tstats.exercises.dealing import BOOK, deal, suitable
 
 FOLDER = Path(__file__).with_name("pinned")
 STUDENTS = [f"s{student:03}" for student in range(40)]

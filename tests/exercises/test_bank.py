@@ -6,18 +6,11 @@ from pathlib import Path
 
 import pytest
 
-from tstats.exercises import (
-    BOOK,
-    RIGHT,
-    Choice,
-    Number,
-    Written,
-    chapters,
-    copying_rate,
-    deal,
-    in_chapter,
-)
+from tstats.exercises import Choice, Number, Written
 from tstats.exercises import mistakes as usual
+from tstats.exercises.catalogue import chapters, in_chapter
+from tstats.exercises.dealing import BOOK, deal
+from tstats.exercises.questions import RIGHT, copying_rate
 
 sys.path += [str(Path(__file__).parent), str(Path(__file__).parents[2] / "book" / "_tools")]
 import pins  # noqa: E402

@@ -11,8 +11,12 @@ from hypothesis import strategies as st
 from scipy import stats
 
 import tstats as ts
-from tstats.exercises import BOOK, RIGHT, Choice, Number, check, deal, find, given
+from tstats.exercises import Choice, Number, check, given
 from tstats.exercises import mistakes as usual
+from tstats.exercises.catalogue import find
+from tstats.exercises.data import as_csv
+from tstats.exercises.dealing import BOOK, deal
+from tstats.exercises.questions import RIGHT
 
 A = np.array([0.812, 0.821, 0.808, 0.819, 0.815, 0.824])
 PEER = stats.ttest_1samp(A, 0.81)  # p = 0.0442
@@ -153,7 +157,7 @@ def test_the_table_holds_all_the_data_whatever_their_shapes():
         "grid": np.array([[1, 2], [3, 4]]),
     }
     question = deal(Number("x", "X", "", data=lambda draw: data, answer=lambda n: n), BOOK)
-    back = pd.read_csv(io.StringIO(question.csv))
+    back = pd.read_csv(io.StringIO(as_csv(question.data)))
     assert list(back) == ["long", "n", "group", "y", "grid[:, 0]", "grid[:, 1]"]
     assert back["long"].tolist() == data["long"].tolist()
     assert back.iloc[0, 1:].tolist() == [3, 'a, "b"', 1.5, 1, 2]

@@ -9,19 +9,11 @@ from pathlib import Path
 import pytest
 
 import tstats as ts
-from tstats.exercises import (
-    BOOK,
-    RIGHT,
-    Choice,
-    Draw,
-    Number,
-    bank,
-    chapters,
-    deal,
-    find,
-    fingerprint,
-    lettered,
-)
+from tstats.exercises import Choice, Draw, Number, bank
+from tstats.exercises.catalogue import chapters, find
+from tstats.exercises.data import fingerprint
+from tstats.exercises.dealing import BOOK, deal, lettered
+from tstats.exercises.questions import RIGHT
 
 sys.path.append(str(Path(__file__).parent))
 import pins  # noqa: E402

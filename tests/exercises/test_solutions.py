@@ -14,7 +14,9 @@ import matplotlib.pyplot as plt
 import numpy as np
 import pytest
 
-from tstats.exercises import RIGHT, Number, chapters, in_chapter
+from tstats.exercises import Number
+from tstats.exercises.catalogue import chapters, in_chapter
+from tstats.exercises.questions import RIGHT
 
 sys.path += [str(Path(__file__).parent), str(Path(__file__).parents[2] / "book" / "_tools")]
 import pins  # noqa: E402

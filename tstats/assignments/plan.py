@@ -5,7 +5,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from ..exercises import Choice, Exercise, Number, Question, Written, deal, find, in_chapter, solve
+from ..exercises import Choice, Exercise, Number, Written
+from ..exercises.catalogue import find, in_chapter
+from ..exercises.dealing import deal, solve
+from ..exercises.questions import Question
 from .private import blamed_on, draw_for
 
 INTERPRETATION = ".interpretation"

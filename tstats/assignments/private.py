@@ -14,7 +14,10 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from ..exercises import RIGHT, Draw, Exercise, Number, copying_rate, fingerprint, solve, suitable
+from ..exercises import Draw, Exercise, Number
+from ..exercises.data import fingerprint
+from ..exercises.dealing import solve, suitable
+from ..exercises.questions import RIGHT, copying_rate
 
 STOCK = 2000
 FEWEST_USABLE = 200

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import re
 import unicodedata
 from dataclasses import asdict, dataclass
 from typing import Any
@@ -9,6 +10,9 @@ from typing import Any
 FORMAT = 2  # a record of format 1 is the same without `time`
 PREFIX = "tstats-record "
 LONGEST_ID = 100
+TYPE_HERE = "*Double-click this cell and type your answer in place of this line.*"
+LABEL = re.compile(r"\*\*Your answer to question (\d{1,4}):")
+TYPED_ID = re.compile(r"""^student_id *= *(["'])([^\\\n]{0,500}?)\1 *(?:#.*)?$""", re.MULTILINE)
 
 
 class Fault(Exception):
@@ -51,6 +55,10 @@ def read_record(text: str) -> Record:
     except (ValueError, TypeError, KeyError, RecursionError):
         pass
     raise Fault("corrupt", "A record has been altered.")
+
+
+def marker(number: int) -> str:
+    return f"**Your answer to question {number}:**"
 
 
 def plain_id(text: str) -> str:

@@ -6,7 +6,11 @@ from typing import Any
 
 from .. import __version__
 from .._checks.options import whole
-from ..exercises import Choice, Number, Question, find, hand_over, is_blank, say
+from ..exercises import Choice, Number
+from ..exercises.catalogue import find
+from ..exercises.data import hand_over, say
+from ..exercises.forms import is_blank
+from ..exercises.questions import Question
 from .plan import INTERPRETATION, Plan
 from .records import LONGEST_ID, Record, plain_id
 

@@ -1,7 +1,6 @@
 """Exercises that check themselves and name the mistake.
 
 A reader needs `given` and `check`. An author writes a `Number`, a `Choice` or a `Written`.
-Assignments, quizzes and the book's pages `find` an exercise and `deal` it, to get a `Question`.
 
 Examples
 --------
@@ -16,21 +15,14 @@ degrees of freedom does a sample's SD have?
 from typing import Any
 
 from . import mistakes
-from ._catalogue import chapters, find, in_chapter
-from ._data import as_table, fingerprint, hand_over, say
-from ._dealing import BOOK, deal, lettered, solve, suitable
-from ._draw import Draw
-from ._forms import COMPLAINTS, Form, is_blank
-from ._kinds import Choice, Data, Exercise, Number, Written
-from ._questions import BLANK, RIGHT, WRONG, Question, Range, Verdict, copying_rate
+from .catalogue import find
+from .data import hand_over, say
+from .dealing import BOOK, deal
+from .draw import Draw
+from .kinds import Choice, Exercise, Number, Written
+from .questions import Question
 
-__all__ = [
-    "given", "check",
-    "Choice", "Data", "Draw", "Exercise", "Number", "Written", "mistakes",
-    "BOOK", "chapters", "deal", "find", "in_chapter", "solve", "suitable", "copying_rate",
-    "BLANK", "COMPLAINTS", "RIGHT", "WRONG", "Form", "Question", "Range", "Verdict",
-    "as_table", "fingerprint", "hand_over", "is_blank", "lettered", "say",
-]  # fmt: skip
+__all__ = ["Choice", "Draw", "Exercise", "Number", "Written", "check", "given", "mistakes"]
 
 
 def given(name: str) -> Any:

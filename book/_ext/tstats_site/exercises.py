@@ -11,17 +11,10 @@ import nbformat
 from docutils.nodes import make_id  # type: ignore[import-untyped]
 from sphinx.application import Sphinx
 
-from tstats.exercises import (
-    BLANK,
-    COMPLAINTS,
-    WRONG,
-    Choice,
-    Exercise,
-    Number,
-    chapters,
-    find,
-    in_chapter,
-)
+from tstats.exercises import Choice, Exercise, Number
+from tstats.exercises.catalogue import chapters, find, in_chapter
+from tstats.exercises.forms import COMPLAINTS
+from tstats.exercises.questions import BLANK, WRONG
 
 from . import questions
 from .cells import Cells, markdown, tags

@@ -7,7 +7,10 @@ from functools import cache
 from html import escape
 from typing import Any
 
-from tstats.exercises import BOOK, Choice, Number, Question, deal
+from tstats.exercises import Choice, Number
+from tstats.exercises.data import as_csv, as_lines, as_table
+from tstats.exercises.dealing import BOOK, deal
+from tstats.exercises.questions import Question
 
 from . import data
 
@@ -21,7 +24,7 @@ def dealt(exercise: Number | Choice) -> list[Question]:
     """The book's own question, then others with different data."""
     first = deal(exercise, BOOK)
     questions = {first.fingerprint: first}
-    sets = min(MOST_SETS, max(3, MOST_BYTES // (3 * len(first.csv))))
+    sets = min(MOST_SETS, max(3, MOST_BYTES // (3 * len(as_csv(first.data)))))
     for attempt in range(2 * sets if isinstance(exercise, Number) else 0):
         if len(questions) < sets:
             question = deal(exercise, "practice", str(attempt))
@@ -31,8 +34,8 @@ def dealt(exercise: Number | Choice) -> list[Question]:
 
 def in_view(question: Question) -> str:
     """The data as `given` prints them, and a short table in full."""
-    rows = question.table
-    lines = [line.partition(": ") for line in question.lines]
+    rows = as_table(question.data)
+    lines = [line.partition(": ") for line in as_lines(question.data)]
     shown = "".join(f"<p><code>{name}</code>: {escape(value)}</p>" for name, _, value in lines)
     if any(getattr(v, "ndim", 0) > 1 for v in question.data.values()) and len(rows) <= MOST_ROWS:
         widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
@@ -61,7 +64,7 @@ def description(questions: list[Question]) -> dict[str, Any]:
         else {
             "ranges": [[place(each.verdict), *each.bounds] for each in question.ranges],
             "shown": in_view(question),
-            "csv": question.csv,
+            "csv": as_csv(question.data),
             "right": right_answer(question),
         }
         for question in questions
@@ -82,7 +85,7 @@ def parts(questions: list[Question], checked: bool, reread: str) -> Iterator[str
         yield "</fieldset>"
     else:
         yield f'<div class="tstats-given" aria-live="polite">{in_view(question)}</div>'
-        yield f'<div class="tstats-tools">{data.buttons(name, question.csv)}'
+        yield f'<div class="tstats-tools">{data.buttons(name, as_csv(question.data))}'
         yield '<button type="button" class="tstats-new">New numbers</button>' * checked
         yield '<button type="button" class="tstats-first" hidden>First numbers</button>' * checked
         yield "</div>"

@@ -5,10 +5,10 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from ...exercises import RIGHT, Choice, Number, Question, Verdict
+from ...exercises import Choice, Number
+from ...exercises.questions import RIGHT, Question, Verdict
 from ..plan import Plan
-from ..records import LONGEST_ID, Fault, Record, plain_id, read_record
-from ..setting.notebook import TYPED_ID
+from ..records import LONGEST_ID, TYPED_ID, Fault, Record, plain_id, read_record
 from .cells import Cell, read_cells
 from .files import File
 from .submission import Submission
@@ -20,7 +20,7 @@ NOT_RUN = Verdict(
     "work.record with this question's number.",
 )
 SETS_ANSWER = re.compile(r"\banswer\b[\w ,:)\]]{0,40}=(?!=| *\.\.\.)|record\(\d+,(?! *answer *\))")
-READS_KEY = re.compile(r"exercises\.(_|bank)|\b(deal|verify)\(|\.answer\(|work\._|tstats-record")
+READS_KEY = re.compile(r"exercises\.[a-z_]|\b(deal|verify)\(|\.answer\(|work\._|tstats-record")
 
 
 class Try(NamedTuple):

@@ -8,8 +8,7 @@ from typing import Any
 
 from ..plan import Plan, resolve
 from ..private import load
-from ..records import PREFIX
-from ..setting.notebook import LABEL, TYPE_HERE, TYPED_ID
+from ..records import LABEL, PREFIX, TYPE_HERE, TYPED_ID
 from .files import parse_notebook
 
 HEADING = re.compile(r"^## (?:Question (\d{1,4}):|Before you hand in)", re.MULTILINE)

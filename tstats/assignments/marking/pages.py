@@ -8,7 +8,8 @@ from pathlib import Path
 from string import Template
 
 from ..._display.text import count
-from ...exercises import RIGHT, Exercise, Written
+from ...exercises import Exercise, Written
+from ...exercises.questions import RIGHT
 from ..plan import Plan
 from ..records import digest
 from .sheets import printable

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from ...exercises import Question, Verdict
+from ...exercises.questions import Question, Verdict
 from .platforms import Sender
 
 

@@ -5,7 +5,7 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 
-from ..setting.notebook import LABEL, TYPE_HERE, marker
+from ..records import LABEL, TYPE_HERE, marker
 from .cells import HEADING, Cell
 
 LONGEST_TEXT = 10_000

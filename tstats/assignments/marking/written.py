@@ -7,7 +7,9 @@ No cell that the instructor filled is ever changed or removed.
 import re
 from pathlib import Path
 
-from ...exercises import RIGHT, Written
+from ...exercises import Written
+from ...exercises.data import as_lines
+from ...exercises.questions import RIGHT
 from ..plan import INTERPRETATION, Plan
 from ..records import digest
 from .answers import as_shown
@@ -160,7 +162,7 @@ def _context(work: Submission, number: int, plan: Plan) -> Row:
         about = number - 1
         prompt += f" Question {about} was: {plan.questions[about].prompt}"
     if question := work.questions.get(about):
-        data, answer = " | ".join(question.lines), work.answers[about]
+        data, answer = " | ".join(as_lines(question.data)), work.answers[about]
         should = f" (should be {as_shown(question.right, question, digits=5)})"
         if work.verdicts.get(about) == RIGHT:
             result = f"right: {answer}"

@@ -5,7 +5,7 @@ from html import escape
 from pathlib import Path
 from typing import Any
 
-from ...exercises import RIGHT, Question
+from ...exercises.questions import RIGHT, Question
 from ..records import digest
 from ..saving import as_zip
 from .items import Item, advice, as_xml, ranges, tag

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cache
 from html import escape
 from typing import Any
@@ -12,7 +12,10 @@ import numpy as np
 from markdown_it import MarkdownIt
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 
-from ...exercises import RIGHT, Choice, Exercise, Number, Question, Verdict, deal
+from ...exercises import Choice, Exercise, Number
+from ...exercises.data import as_csv, as_table
+from ...exercises.dealing import deal
+from ...exercises.questions import RIGHT, Question, Verdict
 
 TRIES = 20
 
@@ -116,13 +119,13 @@ def as_html_table(rows: list[list[str]]) -> str:
 
 def _shown(question: Question, name: str) -> str:
     """One of the data: a list of values, a table to read, or one to copy into Python."""
-    alone = replace(question, data={name: question.data[name]})
+    alone = {name: question.data[name]}
     label = f"<code>{escape(name)}</code>"
     if np.ndim(question.data[name]) < 2:
-        return f"<p>{label}: {escape(', '.join(cell for [cell] in alone.table[1:]))}</p>"
+        return f"<p>{label}: {escape(', '.join(cell for [cell] in as_table(alone)[1:]))}</p>"
     if question.exercise.python:
-        return f"<p>{label}, as CSV:</p>\n<pre>{escape(alone.csv)}</pre>"
-    return f"<p>{label}:</p>\n{as_html_table(alone.table)}"
+        return f"<p>{label}, as CSV:</p>\n<pre>{escape(as_csv(alone))}</pre>"
+    return f"<p>{label}:</p>\n{as_html_table(as_table(alone))}"
 
 
 @cache

@@ -5,7 +5,7 @@ from html import escape
 from pathlib import Path
 from typing import Any
 
-from ...exercises import RIGHT, WRONG, Question, Verdict
+from ...exercises.questions import RIGHT, WRONG, Question, Verdict
 from .items import Item, advice, as_xml, ranges, tag
 
 

@@ -7,7 +7,7 @@ from xml.etree import ElementTree
 
 from latex2mathml.converter import convert_to_element
 
-from ...exercises import RIGHT
+from ...exercises.questions import RIGHT
 from .items import Item, advice, as_html_table, ranges
 
 VERSIONS = "version-*.html"

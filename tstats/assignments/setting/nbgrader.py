@@ -5,7 +5,8 @@ from typing import Any
 
 from nbformat import v4
 
-from ...exercises import RIGHT, Choice, Number
+from ...exercises import Choice, Number
+from ...exercises.questions import RIGHT
 from ..plan import Plan, resolve
 from ..private import load
 from ..student import Assignment

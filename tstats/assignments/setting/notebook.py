@@ -1,6 +1,5 @@
 """The assignment's notebook. All that grading needs is in its text, since editors drop metadata."""
 
-import re
 import textwrap
 from typing import Any
 from urllib.parse import urlsplit
@@ -8,9 +7,11 @@ from urllib.parse import urlsplit
 from nbformat import v4
 
 from ... import __version__
-from ...exercises import Choice, Exercise, Number, Question, Written
+from ...exercises import Choice, Exercise, Number, Written
+from ...exercises.questions import Question
 from ..plan import Plan
 from ..private import IMPORTS, data_source
+from ..records import TYPE_HERE, marker
 
 EXAMPLE_ID = "instructor"
 INSTRUCTIONS = """\
@@ -39,9 +40,6 @@ if not importlib.util.find_spec("tstats") or (found and list(map(int, found[0]))
     address = {address!r}
     subprocess.run([sys.executable, "-m", "pip", "install", "--quiet", address], check=True)
     importlib.invalidate_caches()"""
-TYPE_HERE = "*Double-click this cell and type your answer in place of this line.*"
-LABEL = re.compile(r"\*\*Your answer to question (\d{1,4}):")
-TYPED_ID = re.compile(r"""^student_id *= *(["'])([^\\\n]{0,500}?)\1 *(?:#.*)?$""", re.MULTILINE)
 
 
 def student_cells(plan: Plan, install_from: str | None) -> list[Any]:
@@ -57,10 +55,6 @@ def student_cells(plan: Plan, install_from: str | None) -> list[Any]:
         else:
             cells.append(v4.new_markdown_cell(f"{marker(number)}\n\n{TYPE_HERE}"))
     return [*cells, v4.new_markdown_cell(CLOSING)]
-
-
-def marker(number: int) -> str:
-    return f"**Your answer to question {number}:**"
 
 
 def opening_cells(plan: Plan, install_from: str | None) -> list[Any]:

@@ -12,12 +12,12 @@ from typing import Any
 import numpy as np
 
 from ..results import Interval
-from ._data import fingerprint
-from ._draw import Draw
-from ._forms import LETTERS, Form
-from ._kinds import Choice, Data, Formula, Number
-from ._questions import RIGHT, Question, Range, Verdict
 from .bank import FIRST_WORDING
+from .data import fingerprint
+from .draw import Draw
+from .forms import LETTERS, Form
+from .kinds import Choice, Data, Formula, Number
+from .questions import RIGHT, Question, Range, Verdict
 
 ATTEMPTS = 300
 BOOK = "book"

@@ -7,7 +7,7 @@ from dataclasses import KW_ONLY, dataclass, field
 from typing import Any
 
 from .._checks.options import finite, whole
-from ._draw import Draw
+from .draw import Draw
 
 Data = Mapping[str, Any]
 # A formula names as its parameters whichever of the data it needs.

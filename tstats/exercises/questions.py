@@ -1,15 +1,12 @@
 """An exercise as one student meets it: their data, and the verdict on any answer."""
 
-import csv
-import io
 import itertools
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
-from ._data import as_lines, as_table
-from ._forms import Form, is_blank
-from ._kinds import Choice, Data, Number
+from .forms import Form, is_blank
+from .kinds import Choice, Data, Number
 
 
 @dataclass(frozen=True)
@@ -68,9 +65,10 @@ class Question:
 
     Examples
     --------
-    >>> from tstats.exercises import BOOK, deal, find
+    >>> from tstats.exercises.catalogue import find
+    >>> from tstats.exercises.dealing import BOOK, deal
     >>> question = deal(find("2.1"), BOOK)
-    >>> question.table[0], question.judge(5.51).outcome, question.judge(6.70).outcome
+    >>> list(question.data), question.judge(5.51).outcome, question.judge(6.70).outcome
     (['sd_x', 'n_x', 'sd_y', 'n_y'], 'right', 'mistake')
     """
 
@@ -87,22 +85,6 @@ class Question:
     def options(self) -> Mapping[str, str]:
         """Each option under its letter; nothing for a numerical question."""
         return self.data if self.form.options else {}
-
-    @property
-    def lines(self) -> list[str]:
-        """The data as `given` prints them."""
-        return as_lines(self.data)
-
-    @property
-    def table(self) -> list[list[str]]:
-        """All the data as rows of text, with their names in the first."""
-        return as_table(self.data)
-
-    @property
-    def csv(self) -> str:
-        """The table as the text of a CSV file."""
-        csv.writer(text := io.StringIO(), lineterminator="\n").writerows(self.table)
-        return text.getvalue()
 
     def judge(self, answer: object) -> Verdict:
         """The verdict on anything that a student might hand over."""

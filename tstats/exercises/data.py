@@ -1,7 +1,9 @@
 """A student's data as text, as a table and as a fingerprint."""
 
 import copy
+import csv
 import hashlib
+import io
 import itertools
 import json
 import textwrap
@@ -11,7 +13,7 @@ import numpy as np
 import pandas as pd
 
 from .._checks.frames import listed
-from ._kinds import Data
+from .kinds import Data
 
 WIDTH = 80
 MOST_VALUES = 40
@@ -47,6 +49,12 @@ def as_table(data: Data) -> list[list[str]]:
         else:
             columns.append([name, *np.ravel(value)])
     return [list(map(_text, row)) for row in itertools.zip_longest(*columns, fillvalue="")]
+
+
+def as_csv(data: Data) -> str:
+    """That table as the text of a CSV file."""
+    csv.writer(text := io.StringIO(), lineterminator="\n").writerows(as_table(data))
+    return text.getvalue()
 
 
 def fingerprint(data: Data) -> str:

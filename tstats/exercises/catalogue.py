@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import cache
 
 from . import bank
-from ._kinds import Exercise
+from .kinds import Exercise
 
 
 @cache
