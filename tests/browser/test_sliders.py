@@ -46,6 +46,7 @@ CONTROLS = {
     "book/derivation/building_t": ["Difference", "SD", "n in each group"],
     "book/glms/binary": ["Log odds"],
     "book/glms/proportions": ["Mean", "Concentration"],
+    "book/studies/cases": ["Effect of the dose"],
 }
 
 
