@@ -28,6 +28,14 @@ def test_each_rate_has_its_dot_bar_and_colour():
     assert list(ax.lines[-1].get_xdata()) == [0.05, 0.05]
 
 
+def test_the_target_passes_every_rate_and_no_heading():
+    ax = plot_rates({"one": {"t": events(0.1)}, "two": {"t": events(0.5)}}, target=0.05)
+    spans = [line.get_ydata() for line in ax.lines if line.get_linestyle() == "--"]
+    assert all(any(top < y < bottom for top, bottom in spans) for y in ax.get_yticks())
+    for heading in ax.texts:
+        assert all(not top - 0.5 < heading.xy[1] < bottom + 0.5 for top, bottom in spans)
+
+
 def test_show_stores_the_rates_of_each_setting_as_text(monkeypatch):
     shown = []
     monkeypatch.setattr("IPython.display.display", lambda forms, **_: shown.append(forms))

@@ -7,7 +7,6 @@ import textwrap
 from collections.abc import Mapping
 from typing import Any
 
-import matplotlib as mpl
 import matplotlib.pyplot as plt
 import numpy as np
 from cycler import cycler
@@ -19,31 +18,13 @@ from ._display.colors import COLORS
 
 __all__ = ["COLORS", "plot_rates", "rate", "show", "use_style"]
 
-# Figures are opaque, so that they show in any notebook theme; the site recolours them in the dark.
-# At 6 inches wide, 13 points is the smallest type that comes to 11 pixels on a phone.
-STYLE: dict[Any, dict[str, Any]] = {
-    "figure": {"figsize": (6.0, 3.6), "facecolor": "white"},
-    "figure.constrained_layout": {"use": True, "h_pad": 0.08, "w_pad": 0.08},
-    "font": {"size": 13},
-    "axes": {
-        "facecolor": "white",
-        "edgecolor": COLORS["reference"],
-        "titlesize": 13,
-        "titlelocation": "left",
-        "formatter.useoffset": False,
-        "prop_cycle": cycler(color=[COLORS[key] for key in ("A", "B", "C")]),
-    },
-    "axes.spines": {"top": False, "right": False},
-    "legend": {"frameon": False, "handlelength": 1.4, "columnspacing": 1.2},
-    "lines": {"linewidth": 2},
-}
-
 
 def use_style() -> None:
     """Give all later Matplotlib figures the book's style."""
     plt.get_backend()  # a notebook's backend applies its own settings as it loads
-    for group, settings in STYLE.items():
-        mpl.rc(group, **settings)
+    plt.style.use("tstats.book")  # book.mplstyle, beside this file
+    groups = cycler(color=[COLORS[group] for group in "ABC"])
+    plt.rc("axes", edgecolor=COLORS["reference"], prop_cycle=groups)
 
 
 def show(alt: str) -> None:
@@ -114,10 +95,11 @@ def plot_rates(
     y, names, shares, lines = 0.0, {}, [], []
     for setting, methods in settings.items():
         if setting != "":
-            where, paper = ("figure fraction", "data"), {"color": figure.get_facecolor(), "pad": 1}
-            heading = ax.annotate(str(setting), (0.015, y + 0.8), xycoords=where, va="center")
-            heading.set(weight="bold", in_layout=False, bbox=paper, annotation_clip=False)
+            at_the_edge = ("figure fraction", "data")
+            heading = ax.annotate(str(setting), (0.015, y + 0.8), xycoords=at_the_edge, va="center")
+            heading.set(weight="bold", in_layout=False, annotation_clip=False)
             y += 1.4
+        top = y
         for label, events in methods.items():
             name, (share, error) = textwrap.fill(str(label), 20), _share(events)
             height = 1 + 0.8 * name.count("\n")
@@ -128,8 +110,8 @@ def plot_rates(
             shares.append(f"{share:.1%}")
             lines.append(f"{setting}, {label}: {rate(events)}".removeprefix(", "))
             y += height
-    if target is not None:
-        ax.axvline(target, color=COLORS["reference"], linestyle="--", linewidth=1.2, zorder=0)
+        if target is not None:  # beside these rows only, so that it crosses no heading
+            ax.plot([target] * 2, [top, y], "--", color=COLORS["reference"], lw=1.2, zorder=0)
     for side, labels in [(ax, list(names.values())), (ax.secondary_yaxis("right"), shares)]:
         side.set_yticks(list(names), labels)
         side.tick_params(axis="y", length=0)
