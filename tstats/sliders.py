@@ -6,14 +6,12 @@ import math
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
-from html import escape
-from importlib.resources import files
 from itertools import product
 from numbers import Real
 from typing import Any
 
-import matplotlib as mpl
 import matplotlib.pyplot as plt
+from jinja2 import Environment, PackageLoader
 from matplotlib.figure import Figure
 
 from .style import _display, _still
@@ -22,19 +20,7 @@ __all__ = ["slider"]
 
 MAX_FRAMES = 125
 MAX_BYTES = 350_000
-
-# Jupyter removes the script from a notebook that is not yet trusted, which leaves the still.
-# The last two classes keep MathJax away from any dollar signs in a readout.
-MARKUP = """\
-<figure class="tstats-slider tex2jax_ignore mathjax_ignore" style="margin: 0; max-width: {width}px">
-<img src="data:image/png;base64,{still}" alt="{alt}" style="width: 100%">
-<div>{setting}. To move the slider, trust this notebook or run this cell.</div>
-<figcaption aria-live="polite">{readout}</figcaption>
-<script>{{
-{script}
-addSliders(document.currentScript.parentElement, {controls}, {drawings});
-}}</script>
-</figure>"""
+TEMPLATES = Environment(loader=PackageLoader("tstats", "."), autoescape=True)
 
 
 def slider(
@@ -94,16 +80,14 @@ def slider(
             readouts.append(line)
             lines.append(f"{_setting(values, setting)}: {line}")
 
-    html = MARKUP.format(
+    html = TEMPLATES.get_template("sliders.html").render(
         width=width,
         still=still,
-        alt=escape(alt),
-        setting=escape(_setting(values, first)),
-        readout=escape(readout),
-        script=files("tstats").joinpath("sliders.js").read_text(encoding="utf-8"),
-        controls=json.dumps(
-            {"sliders": [[k, shown[k], positions[k]] for k in shown], "readouts": readouts}
-        ).replace("<", r"\u003c"),
+        alt=alt,
+        setting=_setting(values, first),
+        readout=readout,
+        sliders=[[label, shown[label], positions[label]] for label in shown],
+        readouts=readouts,
         drawings=_shared(svgs),
     )
     _display(still, width, alt, "\n".join(lines), html)
@@ -168,7 +152,7 @@ def _drawn(draw: Callable[..., str], setting: Iterable[Any]) -> Iterator[tuple[F
 def _svg(figure: Figure) -> str:
     """The figure as SVG, with its coordinates rounded to a tenth of a point."""
     # Letters as outlines need no font, and a fixed salt names a shape alike in every frame.
-    with mpl.rc_context({"svg.fonttype": "path", "svg.hashsalt": "tstats"}):
+    with plt.rc_context({"svg.fonttype": "path", "svg.hashsalt": "tstats"}):
         figure.savefig(buffer := io.StringIO(), format="svg")
     svg = buffer.getvalue()
     svg = re.sub(r"<!--.*?-->|<metadata>.*?</metadata>", "", svg[svg.index("<svg") :], flags=re.S)
