@@ -8,26 +8,8 @@ from .._checks.options import check_choice
 
 __all__ = ["load", "names"]
 
-# The columns that hold groups and IDs, for each data set.
-_LABELS: dict[str, list[str]] = {
-    "anorexia": ["patient", "treatment"],
-    "bilirubin": [],
-    "f1_scores": ["model", "seed"],
-    "insect_sprays": ["spray"],
-    "litters": ["diet"],
-    "mock_jurors": ["verdicts", "conflict"],
-    "penguins": ["species", "island", "sex"],
-    "plant_growth": ["group"],
-    "rat_pups": ["litter", "dose", "sex"],
-    "seizures": ["patient", "arm"],
-    "sleep": ["patient", "drug"],
-    "sleep_deprivation": ["subject"],
-    "smokers": ["smoker"],
-    "speed_of_light": ["experiment", "run"],
-    "streptomycin": ["arm"],
-    "tooth_growth": ["source"],
-    "two_normals": ["G"],
-}
+# Groups and IDs that are written as numbers. Any column of text is one too.
+_NUMBERED = ("drug", "experiment", "litter", "patient", "run", "seed", "subject")
 
 
 def names() -> list[str]:
@@ -39,7 +21,8 @@ def names() -> list[str]:
     >>> ts.datasets.names()[:3]
     ['anorexia', 'bilirubin', 'f1_scores']
     """
-    return list(_LABELS)
+    found = (file.name for file in files(__name__).iterdir())
+    return sorted(name.removesuffix(".csv") for name in found if name.endswith(".csv"))
 
 
 def load(name: str) -> pd.DataFrame:
@@ -53,7 +36,8 @@ def load(name: str) -> pd.DataFrame:
     0     A    1  0.812
     1     A    2  0.821
     """
-    check_choice("name", name, _LABELS)
+    check_choice("name", name, names())
     with files(__name__).joinpath(f"{name}.csv").open("rb") as file:
         data = pd.read_csv(file, float_precision="round_trip")
-    return data.astype(dict.fromkeys(_LABELS[name], "category"))
+    labels = [c for c in data if c in _NUMBERED or not pd.api.types.is_numeric_dtype(data[c])]
+    return data.astype(dict.fromkeys(labels, "category"))
