@@ -28,7 +28,6 @@ from .results import (
     Permutation,
     Proportions,
     RankTest,
-    RatioTest,
     Superiority,
     TTest,
 )
@@ -53,7 +52,6 @@ __all__ = [
     "Permutation",
     "Proportions",
     "RankTest",
-    "RatioTest",
     "Summary",
     "Superiority",
     "TTest",

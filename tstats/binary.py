@@ -125,8 +125,8 @@ def share_test(data: Shares, mu: Any, alternative: Alternative, level: float) ->
     se = sqrt(sum((g.mean * (1 - g.mean) + 1 / g.n) / (g.rows or g.n) for g in (a, b)))
     step = se * (most - least) if data.scale == "difference" else 0.5
     interval = partial(invert, tail, estimate, step, (least, most), alternative, level)
-    options = mu, alternative, level, partial(share_test, data), data.scale, data.codes
-    return Proportions(data.samples, estimate, pvalue, *options, se, interval)
+    options = mu, alternative, level, partial(share_test, data), interval
+    return Proportions(data.samples, estimate, pvalue, *options, data.codes, se, scale=data.scale)
 
 
 def _tail(data: Shares, value: float, side: int) -> float:

@@ -10,8 +10,7 @@ from ._checks.options import check_flag, finite, probability
 from ._checks.samples import Count, Data
 from ._checks.shares import is_yes_or_no
 from .binary import proportions
-from .results import Comparison, Equivalence, Interval
-from .results.base import Result
+from .results import Comparison, Equivalence, Interval, Result
 
 
 def equivalence(

@@ -69,7 +69,9 @@ def brunner_munzel(
     low, high = np.clip((estimate + k / 2 + np.array([-reach, reach])) / (1 + k), 0, 1).tolist()
     ci = Interval(0.0 if alternative == "less" else low, 1.0 if alternative == "greater" else high)
     method, effect = "Brunner-Munzel test", 2 * estimate - 1
-    return Superiority((a, b), method, z, pvalue, effect, alternative, estimate, ci, level)
+    return Superiority(
+        (a, b), method, z, pvalue, effect, alternative, False, 0, estimate, ci, level
+    )
 
 
 def mann_whitney(x: ArrayLike, y: ArrayLike, *, alternative: Alternative = "two-sided") -> RankTest:

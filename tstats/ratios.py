@@ -11,11 +11,11 @@ from ._checks.samples import Samples
 from ._checks.ties import raw
 from .distributions.t import t_pvalue
 from .distributions.tails import invert
-from .results import Interval, RatioTest, TTest
+from .results import Interval, TTest
 from .ttests import t_test, welch_error
 
 
-def geometric_ratio(logs: TTest, mu: float, alternative: Alternative, level: float) -> RatioTest:
+def geometric_ratio(logs: TTest, mu: float, alternative: Alternative, level: float) -> TTest:
     """A difference of logarithms is the logarithm of a ratio, so undo them at the end."""
     test = t_test(
         logs._kind, logs._samples, logs.estimate, logs.se, logs.df, log(mu), alternative, level
@@ -24,10 +24,10 @@ def geometric_ratio(logs: TTest, mu: float, alternative: Alternative, level: flo
         estimate, *ci = np.exp([test.estimate, *test.ci]).tolist()
     again, interval = partial(geometric_ratio, logs), partial(Interval, *ci)
     test = replace(test, estimate=estimate, mu=mu, _again=again, _interval=interval)
-    return RatioTest(**vars(test), scale="log", _difference=logs)
+    return replace(test, scale="log", _difference=logs)
 
 
-def ratio_of_means(plain: TTest, mu: float, alternative: Alternative, level: float) -> RatioTest:
+def ratio_of_means(plain: TTest, mu: float, alternative: Alternative, level: float) -> TTest:
     """Fieller's idea: the true ratio is r if x and r times y have the same mean."""
     samples = plain._samples
     x, y = samples[0].pair or samples
@@ -44,7 +44,7 @@ def ratio_of_means(plain: TTest, mu: float, alternative: Alternative, level: flo
     interval = partial(_interval, samples, ratio, se_of_log, alternative, level)
     again = partial(ratio_of_means, plain)
     test = replace(test, estimate=ratio, se=se_of_log, mu=mu, _again=again, _interval=interval)
-    return RatioTest(**vars(test), scale="ratio", _difference=plain)
+    return replace(test, scale="ratio", _difference=plain)
 
 
 def _against(samples: Samples, ratio: float) -> tuple[float, float, float]:

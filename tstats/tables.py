@@ -67,7 +67,7 @@ def compare(
 
     Returns
     -------
-    TTest, RatioTest or Proportions
+    TTest or Proportions
         Rows that lack an outcome or a label, and units that lack a partner, are left out and
         counted in ``dropped``.
 

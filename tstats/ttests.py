@@ -10,8 +10,7 @@ from ._checks.arrays import Number
 from ._checks.options import Alternative, check_alternative, finite, probability
 from ._checks.samples import Data, Sample, Samples, plain, read_one, read_pairs, read_two
 from .distributions.t import t_critical, t_pvalue
-from .results import Interval, TTest
-from .results.ttest import Kind
+from .results import Interval, Kind, TTest
 
 
 def t_test(
@@ -35,7 +34,7 @@ def t_test(
     interval = partial(t_interval, estimate, se, df, alternative, level)
     again = partial(t_test, kind, samples, estimate, se, df)
     options = mu, alternative, level
-    return TTest(samples, estimate, pvalue, *options, again, t, df, se, kind, interval)
+    return TTest(samples, estimate, pvalue, *options, again, interval, t, df, se, kind)
 
 
 def t_interval(

@@ -1,154 +1,113 @@
-"""A t-test worked by hand: each step's formula and values, in LaTeX."""
+"""A t-test worked by hand. Each formula is written once, and the known values are put into it."""
 
-from __future__ import annotations
-
+import re
 from decimal import Decimal
+from math import isfinite
 from typing import TYPE_CHECKING
 
 from .._checks.samples import Sample
 from . import text
-from .steps_table import Step, Steps, tabulate
+from .steps_table import Steps
 
 if TYPE_CHECKING:
-    from ..results.ttest import TTest
+    from ..results import TTest
+
+SE, DF = r"\mathrm{SE}", r"\mathrm{df}"
 
 
-def worked_steps(test: TTest) -> Steps:
+class Worksheet:
+    """The steps so far, and the value of each symbol that is known, in LaTeX."""
+
+    def __init__(self) -> None:
+        self.rows: list[tuple[str, str, str, str, float]] = []
+        self.known = {r"\cdot": r"\times"}
+
+    def step(self, phase: str, formula: str, result: float, shown: str = "", by: str = "") -> None:
+        """Add a step, whose result is known from then on. `by` is its working, if unusual."""
+        symbol, _, right = formula.partition(" = ")
+        longest_first = "|".join(map(re.escape, sorted(self.known, key=len, reverse=True)))
+        whole_symbols = rf"(?<![\\\w])(?:{longest_first})(?!\w)"
+        values = re.sub(whole_symbols, lambda found: self.known[found[0]], by or right or symbol)
+        values = re.sub(r" - (-[\d.e+-]+)", r" - (\1)", values)
+        self.known[symbol] = shown or text.number(result, digits=4)
+        self.rows.append((phase, formula, values, self.known[symbol], float(result)))
+
+
+def worked_steps(test: "TTest") -> Steps:
     """Every step from the samples to the confidence interval."""
-    return tabulate([*_standard_error(test), *_decision(test)])
+    sheet = Worksheet()
+    estimate = (_one_sample if len(test._samples) == 1 else _two_samples)(sheet, test)
+    _decision(sheet, test, estimate)
+    return Steps.of(sheet.rows)
 
 
-def _four(value: float) -> str:
-    return text.number(value, digits=4)
+def _mean_and_sd(sheet: Worksheet, sample: Sample, v: str, n: str, s: str, se: float) -> None:
+    """`v`, `n` and `s` are the symbols for the sample's values, size and SD."""
+    of = "differences" if v == "d" else v
+    sheet.known |= {n: str(sample.n), rf"\sum {v}_i": text.number(sample.mean * sample.n, se)}
+    squares = Decimal(sample.sd) ** 2 * (sample.n - 1)  # may lie beyond a float's range
+    given = r"\text{given}" if sample.values is None else ""
+    mean = rf"\bar {v} = \sum {v}_i / {n}"
+    sheet.step(f"Mean of {of}", mean, sample.mean, text.number(sample.mean, se), by=given)
+    sd = rf"{s} = \sqrt{{\dfrac{{\sum ({v}_i - \bar {v})^2}}{{{n} - 1}}}}"
+    working = rf"\sqrt{{{squares:.5g} / {sample.n - 1}}}"
+    sheet.step(f"SD of {of}", sd, sample.sd, by=given or working)
 
 
-def _minus(first: str, second: str) -> str:
-    return f"{first} - ({second})" if second.startswith("-") else f"{first} - {second}"
+def _one_sample(sheet: Worksheet, test: "TTest") -> str:
+    """The steps up to the degrees of freedom. It returns the estimate's symbol."""
+    (sample,) = test._samples
+    v, s = ("d", "s_d") if sample.pair else ("x", "s")
+    _mean_and_sd(sheet, sample, v, "n", s, test.se)
+    se = rf"{s} / \sqrt{{n}}"
+    if sample.fold:
+        ratio = r"n_\text{test} / n_\text{train}"
+        sheet.known[ratio] = text.number(sample.fold[1] / sample.fold[0], digits=4)
+        se = rf"s_d \cdot \sqrt{{1 / n + {ratio}}}"
+    sheet.step("Standard error", f"{SE} = {se}", test.se)
+    sheet.step("Degrees of freedom", f"{DF} = n - 1", test.df, text.degrees(test.df))
+    return rf"\bar {v}"
 
 
-def _step(phase: str, formula: str, values: str, result: float, shown: str = "") -> Step:
-    return Step(phase, formula, values, result, shown or _four(result))
-
-
-def _describe(sample: Sample, v: str, sub: str, se: float) -> list[Step]:
-    """The mean and SD of the sample whose symbol is `v`, with `sub` as subscript."""
-    of, sd_sub = ("differences", "_d") if v == "d" else (v, sub)
-    mean_values = sd_values = r"\text{given}"
-    if sample.values is not None:
-        mean_values = f"{text.number(sample.mean * sample.n, se)} / {sample.n}"
-        squares = Decimal(sample.sd) ** 2 * (sample.n - 1)  # may lie beyond a float's range
-        sd_values = rf"\sqrt{{{squares:.5g} / {sample.n - 1}}}"
-    mean_formula = rf"\bar {v} = \sum {v}_i / n{sub}"
-    sd_formula = rf"s{sd_sub} = \sqrt{{\dfrac{{\sum ({v}_i - \bar {v})^2}}{{n{sub} - 1}}}}"
-    return [
-        _step(
-            f"Mean of {of}", mean_formula, mean_values, sample.mean, text.number(sample.mean, se)
-        ),
-        _step(f"SD of {of}", sd_formula, sd_values, sample.sd),
-    ]
-
-
-def _standard_error(test: TTest) -> list[Step]:
-    """The steps in which the tests differ, up to the degrees of freedom."""
-
-    def error(formula: str, values: str) -> Step:
-        return _step("Standard error", rf"\mathrm{{SE}} = {formula}", values, test.se)
-
-    def freedom(formula: str, values: str) -> Step:
-        shown = text.degrees(test.df)
-        return _step("Degrees of freedom", rf"\mathrm{{df}} = {formula}", values, test.df, shown)
-
-    if len(test._samples) == 1:
-        (a,) = test._samples
-        s = "s_d" if a.pair else "s"
-        if a.fold:
-            ratio = _four(a.fold[1] / a.fold[0])
-            formula = r"s_d \cdot \sqrt{1 / n + n_\text{test} / n_\text{train}}"
-            se = error(formula, rf"{_four(a.sd)} \times \sqrt{{1 / {a.n} + {ratio}}}")
-        else:
-            se = error(rf"{s} / \sqrt{{n}}", rf"{_four(a.sd)} / \sqrt{{{a.n}}}")
-        described = _describe(a, "d" if a.pair else "x", "", test.se)
-        return [*described, se, freedom("n - 1", f"{a.n} - 1")]
-
-    a, b = test._samples
-    s_a, s_b, se_text = _four(a.sd), _four(b.sd), _four(test.se)
-    means = _minus(text.number(a.mean, test.se), text.number(b.mean, test.se))
-    difference = text.number(test.estimate, test.se)
-    steps = [
-        *_describe(a, "x", "_x", test.se),
-        *_describe(b, "y", "_y", test.se),
-        _step("Difference", r"\bar x - \bar y", means, test.estimate, difference),
-    ]
+def _two_samples(sheet: Worksheet, test: "TTest") -> str:
+    """The same, for the pooled test and for Welch's."""
+    for sample, v in zip(test._samples, "xy", strict=True):
+        _mean_and_sd(sheet, sample, v, f"n_{v}", f"s_{v}", test.se)
+        sheet.known[f"n_{v} - 1"] = str(sample.n - 1)
+        sheet.known[f"(n_{v} - 1)"] = rf"{sample.n - 1} \times"
+    difference = r"\bar x - \bar y"
+    sheet.step("Difference", difference, test.estimate, text.number(test.estimate, test.se))
     if test._kind == "pooled":
-        sd = test.effect_size._sd
-        formula = r"s_p = \sqrt{\dfrac{(n_x - 1) s_x^2 + (n_y - 1) s_y^2}{\mathrm{df}}}"
-        squares = rf"{a.n - 1} \times {s_a}^2 + {b.n - 1} \times {s_b}^2"
-        return [
-            *steps,
-            freedom("n_x + n_y - 2", f"{a.n} + {b.n} - 2"),
-            _step("Pooled SD", formula, rf"\sqrt{{\dfrac{{{squares}}}{{{test.df:.0f}}}}}", sd),
-            error(
-                r"s_p \cdot \sqrt{1 / n_x + 1 / n_y}",
-                rf"{_four(sd)} \times \sqrt{{1 / {a.n} + 1 / {b.n}}}",
-            ),
-        ]
-    share = (a.sd / test.se) ** 2 / a.n
-    w, rest = f"{share:.4f}", f"{1 - share:z.4f}"
-    formula, values = (
-        r"w_x = \dfrac{s_x^2 / n_x}{\mathrm{SE}^2}",
-        rf"\dfrac{{{s_a}^2 / {a.n}}}{{{se_text}^2}}",
-    )
-    return [
-        *steps,
-        error(
-            r"\sqrt{\dfrac{s_x^2}{n_x} + \dfrac{s_y^2}{n_y}}",
-            rf"\sqrt{{\dfrac{{{s_a}^2}}{{{a.n}}} + \dfrac{{{s_b}^2}}{{{b.n}}}}}",
-        ),
-        _step("Share of x", formula, values, share, w),
-        freedom(
-            r"1 / \left(\dfrac{w_x^2}{n_x - 1} + \dfrac{(1 - w_x)^2}{n_y - 1}\right)",
-            rf"1 / \left(\dfrac{{{w}^2}}{{{a.n - 1}}} + \dfrac{{{rest}^2}}{{{b.n - 1}}}\right)",
-        ),
-    ]
+        sheet.step("Degrees of freedom", f"{DF} = n_x + n_y - 2", test.df, text.degrees(test.df))
+        sd = r"s_p = \sqrt{\dfrac{(n_x - 1) s_x^2 + (n_y - 1) s_y^2}{\mathrm{df}}}"
+        sheet.step("Pooled SD", sd, test.effect_size._sd)
+        sheet.step("Standard error", SE + r" = s_p \cdot \sqrt{1 / n_x + 1 / n_y}", test.se)
+    else:
+        se = r"\sqrt{\dfrac{s_x^2}{n_x} + \dfrac{s_y^2}{n_y}}"
+        sheet.step("Standard error", f"{SE} = {se}", test.se)
+        w = (test._samples[0].sd / test.se) ** 2 / test._samples[0].n
+        sheet.step("Share of x", r"w_x = \dfrac{s_x^2 / n_x}{\mathrm{SE}^2}", w, f"{w:.4f}")
+        sheet.known["(1 - w_x)"] = f"{1 - w:z.4f}"
+        df = r"1 / \left(\dfrac{w_x^2}{n_x - 1} + \dfrac{(1 - w_x)^2}{n_y - 1}\right)"
+        sheet.step("Degrees of freedom", f"{DF} = {df}", test.df, text.degrees(test.df))
+    return difference
 
 
-def _decision(test: TTest) -> list[Step]:
+def _decision(sheet: Worksheet, test: "TTest", estimate: str) -> None:
     """The steps that all tests share: t, p, the critical value and the interval."""
-    first = test._samples[0]
-    symbol = (
-        r"\bar x - \bar y" if len(test._samples) == 2 else rf"\bar {'d' if first.pair else 'x'}"
-    )
-    estimate, se = text.number(test.estimate, test.se), _four(test.se)
-    t, critical = text.number(test.statistic, 1, 4), text.number(abs(test.critical), 1, 4)
-    dist, alpha = f"T_{{{text.degrees(test.df)}}}", f"{1 - test.level:.10g}"
-    p_formula, p_values, tail = {
-        "two-sided": (r"2 P(T \ge \lvert t \rvert)", rf"2 P({dist} \ge {t.lstrip('-')})", r"\ge"),
-        "greater": (r"P(T \ge t)", rf"P({dist} \ge {t})", r"\ge"),
-        "less": (r"P(T \le t)", rf"P({dist} \le {t})", r"\le"),
+    p, tail, reach = {
+        "two-sided": (r"2 P(T \ge \lvert t \rvert)", r"P(T \ge t_c) = \alpha / 2", "t_c"),
+        "greater": (r"P(T \ge t)", r"P(T \ge t_c) = \alpha", "t_c"),
+        "less": (r"P(T \le t)", r"P(T \le t_c) = \alpha", r"\lvert t_c \rvert"),
     }[test.alternative]
-    half = " / 2" if test.alternative == "two-sided" else ""
-    distance = _minus(estimate, f"{test.mu:.15g}")
-    steps = [
-        _step(
-            "t",
-            rf"t = \dfrac{{{symbol} - \mu_0}}{{\mathrm{{SE}}}}",
-            rf"\dfrac{{{distance}}}{{{se}}}",
-            test.statistic,
-            t,
-        ),
-        _step("p-value", f"p = {p_formula}", p_values, test.pvalue, text.p_value(test.pvalue)),
-        _step(
-            "Critical value",
-            rf"P(T {tail} t_c) = \alpha{half}",
-            rf"P({dist} {tail} t_c) = {alpha}{half}",
-            test.critical,
-            text.number(test.critical, 1, 4),
-        ),
-    ]
-    size = r"\lvert t_c \rvert" if test.alternative == "less" else "t_c"
+    t, critical = text.number(test.statistic, 1, 4), text.number(test.critical, 1, 4)
+    sheet.known |= {r"\mu_0": f"{test.mu:.15g}", r"\alpha": f"{1 - test.level:.10g}"}
+    sheet.known |= {"T": f"T_{{{text.degrees(test.df)}}}", r"\lvert t \rvert": t.lstrip("-")}
+    sheet.step("t", rf"t = \dfrac{{{estimate} - \mu_0}}{{{SE}}}", test.statistic, t)
+    sheet.step("p-value", f"p = {p}", test.pvalue, text.p_value(test.pvalue))
+    sheet.step("Critical value", tail, test.critical, critical, by=tail)
+    sheet.known[reach] = critical.lstrip("-")
     for phase, sign, limit in zip(("Lower limit", "Upper limit"), "-+", test.ci, strict=True):
-        if abs(limit) != float("inf"):
-            formula = rf"{symbol} {sign} {size} \cdot \mathrm{{SE}}"
-            values = rf"{estimate} {sign} {critical} \times {se}"
-            steps.append(_step(phase, formula, values, limit, text.number(limit, test.se)))
-    return steps
+        if isfinite(limit):
+            formula = rf"{estimate} {sign} {reach} \cdot {SE}"
+            sheet.step(phase, formula, limit, text.number(limit, test.se))

@@ -1,7 +1,7 @@
 """A table of worked steps, whose LaTeX shows as math in a notebook and as text elsewhere."""
 
 import re
-from typing import Any, NamedTuple
+from typing import Any
 
 import pandas as pd
 
@@ -23,24 +23,21 @@ PLAIN: list[tuple[str, Any]] = [
 ]
 
 
-class Step(NamedTuple):
-    phase: str
-    formula: str
-    values: str
-    result: float
-    shown: str
-
-
 class Steps(pd.DataFrame):
     """A DataFrame of steps, whose formulas show as math in a notebook."""
 
-    _metadata = ["_rows"]
-    _rows: list[Step]
+    _metadata = ["_latex"]
+    _latex: list[list[str]]  # the cells, with the results rounded
+
+    @classmethod
+    def of(cls, rows: list[tuple[str, str, str, str, float]]) -> "Steps":
+        """From each step's phase, formula and values, and its result, rounded and whole."""
+        steps = cls([(*map(_plain, row[:3]), row[4]) for row in rows], columns=COLUMNS)
+        steps._latex = [list(row[:4]) for row in rows]
+        return steps
 
     def __repr__(self) -> str:
-        cells = [COLUMNS] + [
-            [s.phase, _plain(s.formula), _plain(s.values), s.shown] for s in self._rows
-        ]
+        cells = [COLUMNS, *(list(map(_plain, row)) for row in self._latex)]
         widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
         return "\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in cells)
 
@@ -48,17 +45,12 @@ class Steps(pd.DataFrame):
         """Give way to Markdown, whose math renders in JupyterLab, Colab and the book."""
 
     def _repr_markdown_(self) -> str:
-        rows = [[s.phase, f"${s.formula}$", f"${_powers(s.values)}$", s.shown] for s in self._rows]
-        lines = [COLUMNS, [":--", ":--", ":--", "--:"], *rows]
-        return "\n".join(f"| {' | '.join(line)} |" for line in lines)
-
-
-def tabulate(rows: list[Step]) -> Steps:
-    """The steps as a DataFrame of plain text, with the results unrounded."""
-    cells = [(s.phase, _plain(s.formula), _plain(s.values), float(s.result)) for s in rows]
-    steps = Steps(cells, columns=COLUMNS)
-    steps._rows = rows
-    return steps
+        lines = [f"| {' | '.join(COLUMNS)} |", "| :-- | :-- | :-- | --: |"]
+        for phase, formula, values, result in self._latex:
+            # Math mode would set the e of 1e-07 as a variable.
+            values = re.sub(r"([\d.]+)e\+?(-?)0*(\d+)", r"(\1 \\times 10^{\2\3})", values)
+            lines.append(f"| {phase} | ${formula}$ | ${values}$ | {result} |")
+        return "\n".join(lines)
 
 
 def _plain(latex: str) -> str:
@@ -70,8 +62,3 @@ def _plain(latex: str) -> str:
 def _bracket(term: str) -> str:
     """A term that holds an operator needs brackets once its fraction bar becomes a slash."""
     return f"({term})" if re.search(r" [-+/] ", re.sub(r"\(.*?\)", "", term)) else term
-
-
-def _powers(latex: str) -> str:
-    """Math mode would set the e of 1e-07 as a variable."""
-    return re.sub(r"([\d.]+)e\+?(-?)0*(\d+)", r"(\1 \\times 10^{\2\3})", latex)

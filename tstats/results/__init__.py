@@ -1,12 +1,11 @@
 """What the statistics return. A result holds numbers, and can print, report and plot them."""
 
-from .base import Comparison, Interval
-from .effect_size import EffectSize
-from .equivalence import Equivalence
+from .base import Interval, Result
+from .comparison import Comparison, Equivalence
 from .proportions import Proportions
 from .ranks import RankTest, Superiority
 from .resampling import Bootstrap, Permutation
-from .ttest import RatioTest, TTest
+from .ttest import EffectSize, Kind, TTest
 
 __all__ = [
     "Bootstrap",
@@ -14,10 +13,11 @@ __all__ = [
     "EffectSize",
     "Equivalence",
     "Interval",
+    "Kind",
     "Permutation",
     "Proportions",
     "RankTest",
-    "RatioTest",
+    "Result",
     "Superiority",
     "TTest",
 ]

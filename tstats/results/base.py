@@ -1,23 +1,17 @@
-"""What all results share."""
+"""A result describes itself once. Its table, its report and its plot all follow from that."""
 
-from __future__ import annotations
-
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from math import inf
-from typing import TYPE_CHECKING, NamedTuple, TypeAlias
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from .._checks.arrays import Number
-from .._checks.options import Alternative
+from .._checks.options import check_choice
 from .._checks.samples import Samples
-from .._display import text, wording
-from .._display.paper import Paper, Style
+from .._display import plots, text
+from .._display.wording import Fact, Wording, in_sentence
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
-
-Rows: TypeAlias = list[tuple[str, str]]
-Parts: TypeAlias = tuple[str, str, list[str]]  # of a report: finding, interval, test statistics
 
 
 class Interval(NamedTuple):
@@ -27,9 +21,20 @@ class Interval(NamedTuple):
     high: Number
 
 
+class Description(NamedTuple):
+    """All that a result says and draws."""
+
+    title: str
+    estimate: Sequence[Fact]  # what was found
+    evidence: Sequence[Fact]  # the test's statistic, its p-value and the like
+    finding: str = ""  # the report's main clause
+    draw: Callable[..., "Axes"] = plots.axes
+    method: str = ""  # for the report, if the title does not name it
+
+
 @dataclass(frozen=True, repr=False)
 class Result(text.Shown):
-    """A result gives its title, its rows and the parts of its report; the rest is common."""
+    """What all results share. Each adds its numbers, and `_describe`."""
 
     _samples: Samples = field(compare=False)
 
@@ -38,25 +43,41 @@ class Result(text.Shown):
         """How many missing values, or incomplete pairs, were left out."""
         return sum(sample.dropped for sample in self._samples)
 
-    def report(self, style: Style = "plain") -> str:
+    def report(self, style: Literal["plain", "apa"] = "plain") -> str:
         """A sentence for a paper. ``style="apa"`` follows APA 7, but for its italics."""
         self._require_one("report")
-        paper, missing = Paper(style), wording.missing(self._samples)
-        finding, interval, numbers = self._parts(paper)
-        n = f"n = {wording.counts(self._samples)}" + (f", {missing} left out" if missing else "")
-        return paper.sentence(finding, interval, self._how(), numbers, n)
+        check_choice("style", style, ("plain", "apa"))
+        say = Wording(self._samples, apa=style == "apa")
+        about = self._describe(say)
+        method = about.method or in_sentence(about.title)
+        interval = _joined(", ", *(fact.phrase for fact in about.estimate))
+        evidence = _joined(", ", *(fact.phrase for fact in about.evidence))
+        n = _joined(", ", f"n = {say.sizes()}", say.left_out(self.dropped).phrase)
+        if say.apa:  # which sets the numbers off by commas, and not by brackets
+            return f"{_joined(', ', about.finding, interval, evidence)} ({method}; {n})."
+        return f"{about.finding} ({_joined('; ', interval, _joined(', ', method, evidence), n)})."
 
-    def _title(self) -> str:
+    def plot(self, ax: "Axes | None" = None) -> "Axes":
+        """Draw the result and return the axes.
+
+        An estimate is drawn with its interval, beside the data for a t-test. A rank test draws the
+        data and their medians, `permutation` its null distribution and `bootstrap` its resamples.
+        """
+        self._require_one("plot")
+        return self._describe(Wording(self._samples)).draw(ax)
+
+    def _table(self) -> tuple[str, list[tuple[str, str]]]:
+        say = Wording(self._samples)
+        about = self._describe(say)
+        if self._experiments():
+            facts = [Fact("experiments", f"{self._experiments():,}"), *about.evidence]
+        else:
+            facts = [*about.estimate, *about.evidence, Fact("n", say.sizes())]
+        facts.append(say.left_out(self.dropped))
+        return about.title, [(fact.label, fact.cell) for fact in facts if fact.cell]
+
+    def _describe(self, say: Wording) -> Description:
         raise NotImplementedError
-
-    def _rows(self) -> Rows:
-        raise NotImplementedError
-
-    def _parts(self, paper: Paper) -> Parts:
-        raise NotImplementedError
-
-    def _how(self) -> str:
-        return wording.in_sentence(self._title())
 
     def _experiments(self) -> int:
         """How many experiments ``axis=`` ran at once, or 0 for a single one."""
@@ -69,81 +90,6 @@ class Result(text.Shown):
                 f"{self._experiments()}. Run the test on one of them, without axis=."
             )
 
-    def _table(self) -> tuple[str, Rows]:
-        rows, missing = self._rows(), wording.missing(self._samples)
-        if self._experiments():
-            rows.insert(0, ("experiments", f"{self._experiments():,}"))
-        else:
-            rows.append(("n", wording.counts(self._samples)))
-        return self._title(), rows + ([("left out", missing)] if missing else [])
 
-
-@dataclass(frozen=True, repr=False)
-class Comparison(Result):
-    """An estimate, tested against a null value. `equivalence` can test it against others."""
-
-    estimate: Number
-    pvalue: Number
-    mu: float
-    alternative: Alternative
-    level: float
-    _again: Callable[[float, Alternative, float], Comparison] = field(compare=False)
-
-    @property
-    def method(self) -> str:
-        """The name of the test."""
-        raise NotImplementedError
-
-    @property
-    def ci(self) -> Interval:
-        """The confidence interval of the estimate. A one-sided test leaves one end open."""
-        raise NotImplementedError
-
-    def plot(self, ax: Axes | None = None) -> Axes:
-        """Draw the estimate and its interval, beside the data if they are measurements."""
-        self._require_one("plot")
-        low = -inf if self.alternative == "less" else self.ci.low
-        high = inf if self.alternative == "greater" else self.ci.high
-        return self._draw(ax, Interval(low, high), self.level, self.mu)
-
-    @property
-    def _ratio(self) -> bool:
-        return False
-
-    def _quantity(self) -> str:
-        return wording.quantity(self._samples)
-
-    def _number(self, value: float) -> str:
-        """The estimate or a limit, rounded to the precision of the estimate."""
-        raise NotImplementedError
-
-    def _finding(self, paper: Paper) -> str:
-        raise NotImplementedError
-
-    def _statistic(self, paper: Paper) -> list[str]:
-        return [paper.p(self.pvalue)]
-
-    def _in_report(self, paper: Paper, ci: Interval, level: float) -> str:
-        return paper.interval(level, *map(self._number, ci))
-
-    def _in_table(self, ci: Interval, level: float) -> Rows:
-        limits = " to ".join(map(self._number, ci))
-        estimate = self._number(self.estimate)
-        return [(self._quantity(), estimate), (f"{text.percent(level)} CI", limits)]
-
-    def _draw(
-        self, ax: Axes | None, ci: Interval, level: float, null: float, band: Interval | None = None
-    ) -> Axes:
-        from .._display.plots import plot_interval
-
-        return plot_interval(
-            self.estimate, ci, level, self._quantity(), ax, null, band, self._ratio
-        )
-
-    def _title(self) -> str:
-        sides = wording.sides(self._samples, self.alternative, self.mu, self._ratio)
-        return f"{self.method}, {sides}"
-
-    def _parts(self, paper: Paper) -> Parts:
-        interval = self._in_report(paper, self.ci, self.level)
-        return self._finding(paper), interval, self._statistic(paper)
+def _joined(separator: str, *phrases: str) -> str:
+    return separator.join(filter(None, phrases))

@@ -1,14 +1,13 @@
 """What `proportions` returns."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import partial
 
-from .._checks.options import Scale
 from .._checks.samples import Sample
-from .._display import text, wording
-from .._display.paper import Paper
-from .base import Comparison, Interval, Rows
+from .._display import plots, text
+from .._display.wording import Fact, Wording
+from .base import Description
+from .comparison import Comparison
 
 
 @dataclass(frozen=True, repr=False)
@@ -25,10 +24,8 @@ class Proportions(Comparison):
         The options that the test was run with.
     """
 
-    scale: Scale
     _codes: tuple[float, float]  # the values that stand for no and for yes
     _se: float = field(compare=False)  # roughly, of the shares' difference: it decides the digits
-    _interval: Callable[[], tuple[float, float]] = field(compare=False)
 
     @property
     def method(self) -> str:
@@ -37,54 +34,36 @@ class Proportions(Comparison):
         name = "Score test of paired proportions" if first.pair else "Mid-p test of two proportions"
         return name + (" and t-test of units" if first.rows else "")
 
-    @cached_property
-    def ci(self) -> Interval:
-        """The confidence interval. A one-sided test takes one end as far as it can go."""
-        return Interval(*self._interval())
-
-    @property
-    def _ratio(self) -> bool:
-        return self.scale != "difference"
-
-    def _what(self) -> str:
+    def _describe(self, say: Wording) -> Description:
+        kind = "geometric mean" if self.scale == "log" else "mean"
+        start, gap = say.average(kind), "ratio" if self._ratio else "difference"
         if self._codes == (0, 1):
-            return "share"
-        return "geometric mean" if self.scale == "log" else "mean"
+            kind, start = "share", f"The share with {say.outcome}" if say.outcome else "The share"
+        quoted, unit = self._rounded, ""
+        if kind == "share" and not self._ratio:
+            quoted, unit = self._points, " percentage points"
+        x, y = say.groups
+        shares = [Fact(group.name, self._share(group)) for group in (x, y)]
+        label = f"{gap} of {kind}s, {say.subject(ratio=self._ratio)}"
+        interval = say.interval(self.ci, self.level, self._rounded, quoted)
+        way = say.compared(x.mean - y.mean, self._share)
+        return Description(
+            self._title(say),
+            [*shares, Fact(label, self._rounded(self.estimate)), interval],
+            [say.p(self.pvalue)],
+            f"{start} {way}, a {gap} of {quoted(self.estimate)}{unit}",
+            partial(plots.number_line, label, self._mark()),
+        )
 
-    def _quantity(self) -> str:
-        subject = wording.subject(self._samples, ratio=self._ratio)
-        return f"{'ratio' if self._ratio else 'difference'} of {self._what()}s, {subject}"
-
-    def _number(self, value: float) -> str:
+    def _rounded(self, value: float) -> str:
         if self._ratio:
             return text.ratio(value, self._se)
         return text.number(value, self._se * (self._codes[1] - self._codes[0]), 2)
 
-    def _points(self, share: float) -> str:
-        return text.number(100 * share, 100 * self._se, 2)
+    def _points(self, value: float) -> str:
+        return text.number(100 * value, 100 * self._se, 2)
 
-    def _describe(self, group: Sample) -> str:
+    def _share(self, group: Sample) -> str:
         count = "" if group.rows else f"{round(group.mean * group.n)} of {group.n}, "
         code = "" if self._codes == (0, 1) else f" with {self._codes[1]:.15g}"
         return f"{count}{self._points(group.mean)}%{code}"
-
-    def _finding(self, paper: Paper) -> str:
-        x, y = wording.groups(self._samples)
-        way = wording.compared(self._samples, x.mean - y.mean, self._describe)
-        start = wording.measured(self._samples, self._what())
-        if self._what() == "share":
-            start = "The share" if x.outcome == "value" else f"The share with {x.outcome}"
-            if not self._ratio:
-                points = self._points(self.estimate)
-                return f"{start} {way}, a difference of {points} percentage points"
-        gap = "a ratio of" if self._ratio else "a difference of"
-        return f"{start} {way}, {gap} {self._number(self.estimate)}"
-
-    def _in_report(self, paper: Paper, ci: Interval, level: float) -> str:
-        points = self._what() == "share" and not self._ratio
-        return paper.interval(level, *map(self._points if points else self._number, ci))
-
-    def _rows(self) -> Rows:
-        shares = [(group.name, self._describe(group)) for group in wording.groups(self._samples)]
-        estimate = self._in_table(self.ci, self.level)
-        return [*shares, *estimate, ("p-value", text.p_value(self.pvalue))]

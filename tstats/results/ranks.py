@@ -1,53 +1,16 @@
 """What the rank tests return."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
-
-import numpy as np
+from functools import partial
 
 from .._checks.options import Alternative
-from .._checks.ties import raw
-from .._display import text, wording
-from .._display.paper import Paper
-from .base import Interval, Parts, Result, Rows
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
+from .._display import plots, text
+from .._display.wording import Fact, Wording
+from .base import Description, Interval, Result
 
 
 @dataclass(frozen=True, repr=False)
-class Ranked(Result):
-    """What the results of all three rank tests hold."""
-
-    method: str
-    statistic: float
-    pvalue: float
-    effect_size: float
-    alternative: Alternative
-
-    def plot(self, ax: Axes | None = None) -> Axes:
-        """Draw the data with a bar at each group's median, and return the axes."""
-        from .._display.plots import plot_data
-
-        return plot_data(self._samples, ax, medians=True)
-
-    def _title(self) -> str:
-        return f"{self.method}, {wording.sides(self._samples, self.alternative)}"
-
-    def _finding(self, paper: Paper) -> str:
-        medians = [
-            f"{group.name} ({paper.median(np.median(raw(group)), group.levels)})"
-            for group in wording.groups(self._samples)
-        ]
-        x, y, *_ = *medians, "zero"
-        lean = "above" if self.effect_size > 0 else "below" if self.effect_size else "level with"
-        return f"By rank, {x} was {lean} {y} on balance"
-
-
-@dataclass(frozen=True, repr=False)
-class RankTest(Ranked):
+class RankTest(Result):
     """The result of the Mann-Whitney or the Wilcoxon test.
 
     Attributes
@@ -68,29 +31,35 @@ class RankTest(Ranked):
         How many zero differences Wilcoxon's test left out.
     """
 
+    method: str
+    statistic: float
+    pvalue: float
+    effect_size: float
+    alternative: Alternative
     exact: bool
     zeros: int
 
-    def _symbol(self) -> str:
-        return "U" if len(self._samples) == 2 else "W+"
-
-    def _parts(self, paper: Paper) -> Parts:
-        numbers = [f"{self._symbol()} = {self.statistic:.15g}", paper.p(self.pvalue)]
-        numbers.append(f"rank-biserial r = {paper.bounded(self.effect_size)}")
-        zeros = [f"{text.count(self.zeros, 'zero difference')} left out"] if self.zeros else []
-        return self._finding(paper), "", numbers + zeros
-
-    def _rows(self) -> Rows:
-        return [
-            (f"{self._symbol()} of {self._samples[0].name}", f"{self.statistic:.15g}"),
-            ("p-value", text.p_value(self.pvalue)),
-            ("rank-biserial r", text.number(self.effect_size, 1)),
-            *([("zeros left out", str(self.zeros))] if self.zeros else []),
+    def _describe(self, say: Wording) -> Description:
+        symbol, value = "U" if len(self._samples) == 2 else "W+", f"{self.statistic:.15g}"
+        name, r = "rank-biserial r", self.effect_size
+        evidence = [
+            Fact(f"{symbol} of {self._samples[0].name}", value, f"{symbol} = {value}"),
+            say.p(self.pvalue),
+            Fact(name, text.number(r, 1), f"{name} = {say.bounded(r)}"),
         ]
+        if self.zeros:
+            zeros = text.count(self.zeros, "zero difference")
+            evidence.append(Fact("zeros left out", str(self.zeros), f"{zeros} left out"))
+        of = f"{say.outcome} in " if say.outcome not in ("", *say.names) else ""
+        x, y, *_ = *(f"{of}{group.name} ({say.median(group)})" for group in say.groups), "zero"
+        lean = "above" if r > 0 else "below" if r else "level with"
+        title = f"{self.method}, {say.sides(self.alternative)}"
+        draw = partial(plots.data, self._samples, medians=True)
+        return Description(title, [], evidence, f"By rank, {x} was {lean} {y} on balance", draw)
 
 
 @dataclass(frozen=True, repr=False)
-class Superiority(Ranked):
+class Superiority(RankTest):
     """The result of the Brunner-Munzel test.
 
     Attributes
@@ -111,17 +80,11 @@ class Superiority(Ranked):
     ci: Interval
     level: float
 
-    def _parts(self, paper: Paper) -> Parts:
-        estimate, low, high = map(paper.bounded, (self.estimate, *self.ci))
-        finding = f"{self._finding(paper)}, with a probability of superiority of {estimate}"
-        numbers = [f"z = {text.number(self.statistic, 1)}", paper.p(self.pvalue)]
-        return finding, paper.interval(self.level, low, high), numbers
-
-    def _rows(self) -> Rows:
-        x, y = self._samples
-        return [
-            (f"P({x.name} > {y.name}), ties half", f"{self.estimate:.3f}"),
-            (f"{text.percent(self.level)} CI", f"{self.ci.low:.3f} to {self.ci.high:.3f}"),
-            ("z", text.number(self.statistic, 1, 4)),
-            ("p-value", text.p_value(self.pvalue)),
-        ]
+    def _describe(self, say: Wording) -> Description:
+        estimate = Fact(f"P({' > '.join(say.names)}), ties half", f"{self.estimate:.3f}")
+        interval = say.interval(self.ci, self.level, "{:.3f}".format, say.bounded)
+        z = Fact("z", text.number(self.statistic, 1, 4), f"z = {text.number(self.statistic, 1)}")
+        ranks, chance = super()._describe(say), say.bounded(self.estimate)
+        finding = f"{ranks.finding}, with a probability of superiority of {chance}"
+        evidence = [z, say.p(self.pvalue)]
+        return Description(ranks.title, [estimate, interval], evidence, finding, ranks.draw)

@@ -1,19 +1,13 @@
 """What `permutation` and `bootstrap` return."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
+from functools import partial
 
 from .._checks.arrays import Array
 from .._checks.options import Alternative
-from .._display import text, wording
-from .._display.colors import COLORS
-from .._display.paper import Paper
-from .base import Interval, Parts, Result, Rows
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
+from .._display import plots, text
+from .._display.wording import Fact, Wording
+from .base import Description, Interval, Result
 
 
 @dataclass(frozen=True, repr=False)
@@ -50,37 +44,19 @@ class Permutation(Result):
         name = "Sign-flip permutation test" if paired else "Permutation test of Welch's t"
         return name + (", exact" if self.exact else "")
 
-    def plot(self, ax: Axes | None = None) -> Axes:
-        """Draw the null distribution with a line at the observed value, and return the axes."""
-        from .._display.plots import plot_draws
-
-        what = "mean difference" if self._samples[0].pair else "Welch's t"
+    def _describe(self, say: Wording) -> Description:
+        se = max(sample.sd / sample.n**0.5 for sample in self._samples)  # roughly, for the digits
+        what = "mean difference" if say.paired else "Welch's t"
+        t = Fact() if say.paired else Fact(what, text.number(self.statistic, 1, 4))
+        tried = f"all {self.null.size:,}" if self.exact else f"{self.null.size:,} random"
         label = f"{what} in each arrangement (line: observed)"
-        return plot_draws(
-            self.null, label, "arrangements", COLORS["resampling"], ax, (self.statistic,)
+        return Description(
+            f"{self.method}, {say.sides(self.alternative)}",
+            [Fact(say.quantity(), text.number(self.estimate, se, 2)), t],
+            [Fact(phrase=f"{tried} arrangements"), say.p(self.pvalue), Fact("arrangements", tried)],
+            say.means(self.estimate, se),
+            partial(plots.histogram, self.null, [self.statistic], label, "arrangements"),
         )
-
-    def _scale(self) -> float:
-        return float(max(s.sd / s.n**0.5 for s in self._samples))
-
-    def _title(self) -> str:
-        return f"{self.method}, {wording.sides(self._samples, self.alternative)}"
-
-    def _arrangements(self) -> str:
-        return f"all {self.null.size:,}" if self.exact else f"{self.null.size:,} random"
-
-    def _parts(self, paper: Paper) -> Parts:
-        finding = wording.finding(self._samples, self.estimate, self._scale(), paper)
-        return finding, "", [f"{self._arrangements()} arrangements", paper.p(self.pvalue)]
-
-    def _rows(self) -> Rows:
-        t = [] if self._samples[0].pair else [("Welch's t", text.number(self.statistic, 1, 4))]
-        return [
-            (wording.quantity(self._samples), text.number(self.estimate, self._scale(), 2)),
-            *t,
-            ("p-value", text.p_value(self.pvalue)),
-            ("arrangements", self._arrangements()),
-        ]
 
 
 @dataclass(frozen=True, repr=False)
@@ -111,33 +87,19 @@ class Bootstrap(Result):
     draws: Array = field(compare=False)
     _se: float = field(compare=False)
 
-    def plot(self, ax: Axes | None = None) -> Axes:
-        """Draw the resampled estimates with lines at the interval's ends, and return the axes."""
-        from .._display.plots import plot_draws
-
-        label = f"{self._quantity()} (lines: {text.percent(self.level)} CI)"
-        return plot_draws(self.draws, label, "resamples", COLORS["resampling"], ax, self.ci)
-
-    def _title(self) -> str:
+    def _describe(self, say: Wording) -> Description:
         name = "BCa" if self.method == "bca" else self.method.capitalize()
-        return f"{name} bootstrap" + (" of pairs" if self._samples[0].pair else "")
-
-    def _quantity(self) -> str:
+        rounded, count = partial(text.number, scale=self._se, digits=2), f"{self.draws.size:,}"
         if self.of == "difference":
-            return wording.quantity(self._samples)
-        name = "d_z" if self._samples[0].pair else "d"
-        return f"Cohen's {name} for {wording.subject(self._samples)}"
-
-    def _parts(self, paper: Paper) -> Parts:
-        estimate, low, high = (text.number(v, self._se, 2) for v in (self.estimate, *self.ci))
-        finding = f"{self._quantity()} was {estimate}"
-        if self.of == "difference":
-            finding = wording.finding(self._samples, self.estimate, self._se, paper)
-        return finding, paper.interval(self.level, low, high), [f"{self.draws.size:,} resamples"]
-
-    def _rows(self) -> Rows:
-        return [
-            (self._quantity(), text.number(self.estimate, self._se, 2)),
-            (f"{text.percent(self.level)} CI", text.interval(*self.ci, self._se)),
-            ("resamples", f"{self.draws.size:,}"),
-        ]
+            what, finding = say.quantity(), say.means(self.estimate, self._se)
+        else:
+            what = f"Cohen's {'d_z' if say.paired else 'd'} for {say.subject()}"
+            finding = f"{what} was {rounded(self.estimate)}"
+        label = f"{what} (lines: {text.percent(self.level)} CI)"
+        return Description(
+            f"{name} bootstrap" + (" of pairs" if say.paired else ""),
+            [Fact(what, rounded(self.estimate)), say.interval(self.ci, self.level, rounded)],
+            [Fact("resamples", count, f"{count} resamples")],
+            finding,
+            partial(plots.histogram, self.draws, self.ci, label, "resamples"),
+        )

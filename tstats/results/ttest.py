@@ -1,31 +1,31 @@
-"""What a t-test returns: its numbers, and the ways to show them."""
-
-from __future__ import annotations
+"""What a t-test returns: of a difference, of a ratio, or as an effect size."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from functools import cached_property
-from typing import TYPE_CHECKING, Literal
+from functools import cached_property, partial
+from typing import Literal
 
 import numpy as np
 
 from .._checks.arrays import Number
-from .._checks.options import Scale
 from .._checks.samples import Sample, plain
-from .._display import text, wording
-from .._display.paper import Paper
+from .._display import plots, text
 from .._display.steps import worked_steps
 from .._display.steps_table import Steps
+from .._display.wording import Fact, Wording
 from ..distributions.t import t_critical
-from .base import Comparison, Interval, Parts, Rows
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
-
-    from .effect_size import EffectSize
+from .base import Description, Interval, Result
+from .comparison import Comparison
 
 Kind = Literal["one-sample", "welch", "pooled", "paired", "corrected"]
-NAMES = {"welch": "Welch's", "corrected": "Corrected cross-validation"}
+# Each test's name, and the SD by which its effect size is measured.
+KINDS = {
+    "one-sample": ("One-sample", "SD of the sample"),
+    "welch": ("Welch's", "root of the mean variance"),
+    "pooled": ("Pooled", "pooled SD"),
+    "paired": ("Paired", "SD of the differences"),
+    "corrected": ("Corrected cross-validation", "SD of the differences"),
+}
 
 
 @dataclass(frozen=True, repr=False)
@@ -38,6 +38,9 @@ class TTest(Comparison):
         t, its degrees of freedom and the p-value.
     estimate, se : float
         The mean or the difference x - y, and its standard error.
+    scale : {"difference", "ratio", "log"}
+        With the last two, `estimate`, `ci` and `mu` are ratios x / y, of the means or of the
+        geometric means, and `se` is the standard error of the ratio's natural logarithm.
     mu, alternative, level
         The options that the test was run with.
     """
@@ -46,12 +49,13 @@ class TTest(Comparison):
     df: Number
     se: Number
     _kind: Kind
-    _interval: Callable[[], Interval] = field(compare=False)
+    _difference: "TTest | None" = field(default=None, compare=False)  # the test behind a ratio
 
     @property
     def method(self) -> str:
         """The name of the test."""
-        return f"{NAMES.get(self._kind, self._kind.capitalize())} t-test"
+        of = {"difference": "", "ratio": " of a ratio of means", "log": " on logarithms"}
+        return f"{KINDS[self._kind][0]} t-test{of[self.scale]}"
 
     @cached_property
     def critical(self) -> Number:
@@ -60,125 +64,110 @@ class TTest(Comparison):
         return -t if self.alternative == "less" else t
 
     @cached_property
-    def ci(self) -> Interval:
-        """The confidence interval of the estimate. A one-sided test has one infinite end."""
-        return self._interval()
-
-    @cached_property
-    def effect_size(self) -> EffectSize:
+    def effect_size(self) -> "EffectSize":
         """Cohen's d, which is d_z for pairs, pooled for `pooled` and not pooled for `welch`."""
         from ..effects import standardize  # imported late: effect sizes are built on t-tests
 
-        return standardize(self)
+        return standardize(self._difference or self)
 
     def steps(self) -> Steps:
-        """The calculation by hand: a DataFrame with columns Phase, Formula, Values, Result."""
+        """The calculation by hand: a DataFrame with columns Phase, Formula, Values, Result.
+
+        For a ratio, this and `effect_size` are of the difference of the values or their logarithms.
+        """
         self._require_one("steps")
-        return worked_steps(self)
+        return worked_steps(self._difference or self)
 
-    def _number(self, value: float) -> str:
-        return text.number(value, self.se, 2)
+    def _describe(self, say: Wording) -> Description:
+        if self._experiments():
+            alpha = 1 - self.level
+            found = Fact(f"with p < {alpha:.10g}", f"{(self.pvalue < alpha).sum():,}")
+            arrays = Fact("arrays", "statistic, df, pvalue, estimate, se, ci")
+            return Description(self._title(say), [], [found, arrays])
+        return self._describe_ratio(say) if self._ratio else self._describe_difference(say)
 
-    def _finding(self, paper: Paper) -> str:
-        return wording.finding(self._samples, self.estimate, self.se, paper)
+    def _describe_difference(self, say: Wording) -> Description:
+        rounded = partial(text.number, scale=self.se, digits=2)
+        estimate = Fact(say.quantity(), rounded(self.estimate))
+        se = Fact("standard error", text.number(self.se))
+        return Description(
+            self._title(say),
+            [estimate, say.interval(self.ci, self.level, rounded)],
+            [se, self._statistic(say), say.p(self.pvalue), self._size()],
+            say.means(self.estimate, self.se),
+            partial(plots.beside_data, self._samples, self._mark()),
+        )
 
-    def _statistic(self, paper: Paper) -> list[str]:
-        return [paper.t(self.df, self.statistic), paper.p(self.pvalue)]
+    def _describe_ratio(self, say: Wording) -> Description:
+        def moments(group: Sample) -> str:
+            if self.scale == "ratio":
+                return say.moments(group, self.se * group.mean)
+            return f"{rounded(np.exp(group.mean))}, geometric SD {rounded(np.exp(group.sd))}"
 
-    def _draw(
-        self, ax: Axes | None, ci: Interval, level: float, null: float, band: Interval | None = None
-    ) -> Axes:
-        from .._display.plots import plot_estimate
+        rounded = partial(text.ratio, se=self.se)
+        kind = "geometric mean" if self.scale == "log" else "mean"
+        ratio = Fact(f"ratio of {kind}s, {say.subject(ratio=True)}", rounded(self.estimate))
+        way = say.compared(self.estimate - 1, moments)
+        return Description(
+            self._title(say),
+            [ratio, say.interval(self.ci, self.level, rounded)],
+            [Fact("SE of its log", text.number(self.se)), self._statistic(say), say.p(self.pvalue)],
+            f"{say.average(kind)} {way}, a ratio of {ratio.cell}",
+            partial(plots.number_line, ratio.label, self._mark()),
+        )
 
-        return plot_estimate(self._samples, self.estimate, ci, level, null, ax, band)
+    def _statistic(self, say: Wording) -> Fact:
+        return say.t(self.df, self.statistic)
 
-    def _fold(self) -> str:
-        return "{:.10g} training to {:.10g} test cases".format(*self._samples[0].fold or ())
-
-    def _parts(self, paper: Paper) -> Parts:
-        finding, interval, numbers = super()._parts(paper)
-        if self._kind == "corrected":  # a fold's scatter depends on its size, so it is no ruler
-            return finding, interval, [*numbers, f"each fold had {self._fold()}"]
+    def _size(self) -> Fact:
+        if fold := self._samples[0].fold:  # whose scatter depends on its size, so it is no ruler
+            cases = "{:.10g} training to {:.10g} test cases".format(*fold)
+            return Fact("each fold", cases, f"each fold had {cases}")
         name = ("unpooled " if self._kind == "welch" else "") + self.effect_size.name
         if self.mu and self._kind != "one-sample":
             name += f" measured from {self.mu:.15g}"
-        return (
-            finding,
-            interval,
-            [*numbers, f"{name} = {text.number(self.effect_size.estimate, 1)}"],
-        )
-
-    def _rows(self) -> Rows:
-        if self._experiments():
-            alpha, arrays = 1 - self.level, "statistic, df, pvalue, estimate, se, ci"
-            found = (self.pvalue < alpha).sum()
-            return [(f"with p < {alpha:.10g}", f"{found:,}"), ("arrays", arrays)]
-        return [
-            *self._in_table(self.ci, self.level),
-            ("SE of its log" if self._ratio else "standard error", text.number(self.se)),
-            (f"t({text.degrees(self.df)})", text.number(self.statistic, 1, 4)),
-            ("p-value", text.p_value(self.pvalue)),
-            *([("each fold", self._fold())] if self._kind == "corrected" else []),
-        ]
+        return Fact(phrase=f"{name} = {text.number(self.effect_size.estimate, 1)}")
 
 
 @dataclass(frozen=True, repr=False)
-class RatioTest(TTest):
-    """A t-test of a ratio.
+class EffectSize(Result):
+    """A difference measured in standard deviations.
 
     Attributes
     ----------
-    estimate, ci, mu : float
-        Ratios, x / y: of the means or, with ``scale="log"``, of the geometric means.
-    statistic, df, pvalue : float
-        Those of the test that the true ratio is `mu`.
-    se : float
-        The standard error of the ratio's natural logarithm.
-    scale : {"ratio", "log"}
-        Which ratio it is.
+    estimate : float
+        Its value, signed like x - y.
+    level : float
+        The confidence level of ``ci``.
     """
 
-    scale: Scale
-    _difference: TTest = field(compare=False)
+    estimate: Number
+    level: float
+    _test: TTest
+    _sd: Number
+    _interval: Callable[[], Interval] = field(compare=False)
+    _unbiased: bool = False
 
     @property
-    def method(self) -> str:
-        """The name of the test."""
-        return (
-            f"{super().method} {'on logarithms' if self.scale == 'log' else 'of a ratio of means'}"
+    def name(self) -> str:
+        """Which effect size this is."""
+        return ("Hedges' g" if self._unbiased else "Cohen's d") + "_z" * bool(self._samples[0].pair)
+
+    @cached_property
+    def ci(self) -> Interval:
+        """The two-sided interval from the noncentral t distribution."""
+        return self._interval()
+
+    def _describe(self, say: Wording) -> Description:
+        title, unit = f"{self.name} for {say.subject(self._test.mu)}", KINDS[self._test._kind][1]
+        if self._experiments():
+            return Description(title, [], [Fact("arrays", "estimate, ci")])
+        interval = say.interval(self.ci, self.level, partial(text.number, scale=1))
+        return Description(
+            title,
+            [Fact("estimate", text.number(self.estimate, 1, 4)), interval],
+            [Fact("unit", f"{unit}, {text.number(self._sd)}")],
+            f"{title} was {text.number(self.estimate, 1)}",
+            partial(plots.number_line, title, plots.Mark(self.estimate, self.ci, self.level)),
+            method=f"in units of the {unit}",
         )
-
-    @property
-    def effect_size(self) -> EffectSize:
-        """Cohen's d of the values, or of their logarithms. The ratio itself says more."""
-        return self._difference.effect_size
-
-    def steps(self) -> Steps:
-        """The calculation by hand, of the difference between the values or their logarithms."""
-        return self._difference.steps()
-
-    @property
-    def _ratio(self) -> bool:
-        return True
-
-    def _average(self) -> str:
-        return "geometric mean" if self.scale == "log" else "mean"
-
-    def _quantity(self) -> str:
-        return f"ratio of {self._average()}s, {wording.subject(self._samples, ratio=True)}"
-
-    def _number(self, value: float) -> str:
-        return text.ratio(value, self.se)
-
-    def _finding(self, paper: Paper) -> str:
-        def describe(group: Sample) -> str:
-            if self.scale == "ratio":
-                return paper.moments(group.mean, group.sd, self.se * group.mean)
-            mean, sd = (text.ratio(np.exp(value), self.se) for value in (group.mean, group.sd))
-            return f"{mean}, geometric SD {sd}"
-
-        way = wording.compared(self._samples, self.estimate - 1, describe)
-        average = wording.measured(self._samples, self._average())
-        return f"{average} {way}, a ratio of {self._number(self.estimate)}"
-
-    _draw, _parts = Comparison._draw, Comparison._parts
