@@ -105,12 +105,11 @@ def _grade(options: argparse.Namespace) -> None:
 def _quiz(options: argparse.Namespace) -> None:
     from .assignments.quizzes import quiz  # the other commands need not load a Markdown parser
 
-    made = quiz(**vars(options))
-    questions, variants = count(len(made.exercises), "question"), count(options.variants, "variant")
+    exercises, left_off, seed_file = quiz(**vars(options))
+    questions, variants = count(len(exercises), "question"), count(options.variants, "variant")
     print(f"Wrote {options.output}: {questions} in {variants}. It holds the answers.")
-    left_off = [f"{exercise.label or exercise.name} {exercise.title}" for exercise in made.left_off]
-    _show("Left off, as they need Python", left_off)
-    print(f"Keep {made.seed_file} secret. With it, this command writes the same quiz again.")
+    _show("Left off, as they need Python", [f"{e.label or e.name} {e.title}" for e in left_off])
+    print(f"Keep {seed_file} secret. With it, this command writes the same quiz again.")
 
 
 def _show(title: str, items: Sequence[str], most: int = 10) -> None:

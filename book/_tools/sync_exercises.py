@@ -74,7 +74,7 @@ def chapter_cells(number: int, old: Cells) -> Cells:
         new.append(prompt(label, exercise, "###"))
         source = opening(exercise)
         if isinstance(exercise, Number | Choice):
-            blank = deal(exercise, READER).form.placeholder
+            blank = f"answer = ...  # {deal(exercise, READER).form.wanted}"
             source += f"\n\n{blank}\n{checking(exercise)}"
         if source:
             new.append(code(source.strip(), GENERATED))

@@ -13,7 +13,7 @@ from scipy import stats
 
 from tstats.__main__ import main
 from tstats.assignments.quizzes import quiz
-from tstats.assignments.quizzes.items import advice, variants_of
+from tstats.assignments.quizzes.items import Item, variants_of
 from tstats.exercises import Number
 from tstats.exercises import mistakes as usual
 from tstats.exercises.catalogue import chapters, find, in_chapter
@@ -97,7 +97,7 @@ def test_each_paper_version_matches_its_key_and_holds_none_of_it(tmp_path):
         answers = re.findall(r"<tr><td>\d+</td><td>([^<]*)", key)
         for section, answer in zip(page.split("<section>")[1:], answers, strict=True):
             if answer.isalpha():
-                assert f"<b>{answer}.</b> {html.escape(find('1.4').right)}" in section
+                assert f"<b>{answer}.</b> {find('1.4').right}" in html.unescape(section)
             else:
                 assert list(map(float, answer.split(", "))) == pytest.approx(
                     worked(section)[0], rel=1e-5
@@ -126,13 +126,13 @@ def test_every_exercise_is_marked_as_check_marks_it(tmp_path):
             )
             assert "$" not in found.text and "values)" not in found.text, item.name
         if not (question := item.question):
-            assert html.escape(item.exercise.rubric) in in_moodle.rubric
+            assert item.exercise.rubric in html.unescape(in_moodle.rubric)
         if not isinstance(item.exercise, Number):
             continue
-        for accepted in question.ranges:
+        for bounds, _ in question.ranges:
             for share in (-0.01, 0.01, 0.5, 0.99, 1.01):
-                typed = [low + share * (high - low) for low, high in accepted.bounds]
-                if min(high - low for low, high in accepted.bounds) < 1e-8 and share != 0.5:
+                typed = [low + share * (high - low) for low, high in bounds]
+                if min(high - low for low, high in bounds) < 1e-8 and share != 0.5:
                     continue  # a single value, which has no edges to probe
                 verdict = question.judge(typed)
                 marks = [
@@ -154,8 +154,8 @@ def test_python_is_left_off_paper(tmp_path, capsys):
 
 def test_the_advice_on_rounding_leads_to_the_marks():
     narrow = Number("x", "X", "", data=lambda draw: {}, answer=lambda: (1000.123, 1000.456))
-    assert "keep 6 significant" in advice(deal(narrow, "any"))
-    assert "keep 4 significant" in advice(deal(find("1.1"), "any"))
+    assert "keep 6 significant" in Item(narrow, 1, deal(narrow, "any")).advice
+    assert "keep 4 significant" in variants_of(find("1.1"), "any", 1)[0].advice
 
 
 def test_variants_have_data_of_their_own_and_more_can_be_added():

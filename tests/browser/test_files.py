@@ -167,7 +167,7 @@ def test_the_switch_leaves_no_trace_of_the_solutions(full, bare):
 def test_the_switch_leaves_no_answer_or_verdict(full, bare):
     exercises = [each for number in chapters() for each in in_chapter(number).values()]
     questions = [deal(each, BOOK) for each in exercises if isinstance(each, Number | Choice)]
-    traces = {repr(q.ranges[0].bounds[0][0]) for q in questions if q.ranges}
+    traces = {repr(q.ranges[0][0][0][0]) for q in questions if q.ranges}
     traces = {trace for trace in traces if len(trace) > 15} | {'"verdicts":[[', "The answer is <b>"}
 
     def found(site):

@@ -66,9 +66,9 @@ def typings(question):
     formats = ["{:.2g}", "{:.3g}", " {:.4f} ", "{:.3e}", "{:.2%}", "{:.1%} ± 0.2%", "{:.0f}"]
     typed = [", ".join(map(style.format, answer)) for answer in answers for style in formats]
     typed += [f"({' to '.join(map(str, question.right))})", str(100 * question.right[0])]
-    for each in question.ranges:
+    for bounds, _ in question.ranges:
         for side, beyond in enumerate([-math.inf, math.inf]):
-            edge = [bound[side] for bound in each.bounds]
+            edge = [bound[side] for bound in bounds]
             for last in (edge[-1], math.nextafter(edge[-1], beyond)):
                 typed.append(", ".join(map(repr, map(float, [*edge[:-1], last]))))
     return typed

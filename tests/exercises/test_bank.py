@@ -6,11 +6,12 @@ from pathlib import Path
 
 import pytest
 
+from tstats.assignments.private import copying_rate
 from tstats.exercises import Choice, Number, Written
 from tstats.exercises import mistakes as usual
 from tstats.exercises.catalogue import chapters, in_chapter
 from tstats.exercises.dealing import BOOK, deal
-from tstats.exercises.questions import RIGHT, copying_rate
+from tstats.exercises.questions import RIGHT
 
 sys.path += [str(Path(__file__).parent), str(Path(__file__).parents[2] / "book" / "_tools")]
 import pins  # noqa: E402

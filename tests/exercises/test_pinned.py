@@ -9,10 +9,11 @@ from pathlib import Path
 import pytest
 
 import tstats as ts
+from tstats.assignments.private import deal_own
 from tstats.exercises import Choice, Draw, Number, bank
 from tstats.exercises.catalogue import chapters, find
 from tstats.exercises.data import fingerprint
-from tstats.exercises.dealing import BOOK, deal, lettered
+from tstats.exercises.dealing import BOOK, deal
 from tstats.exercises.questions import RIGHT
 
 sys.path.append(str(Path(__file__).parent))
@@ -110,8 +111,8 @@ OWN = Choice(
 )
 def test_an_instructors_options_are_known_again_after_rewording(change):
     for student in pins.STUDENTS[:8]:
-        shown = lettered(OWN.options, Draw("week1", student, "own"))  # as their notebook does it
-        question = deal(replace(OWN, **change), "week1", student, listed=OWN.options)
+        shown = dict(zip("ABC", Draw("week1", student, "own").shuffled(OWN.options), strict=True))
+        question = deal_own(replace(OWN, **change), "week1", student, {"options": OWN.options})
         assert question.fingerprint == fingerprint(shown)
         messages = {text: question.judge(letter).message for letter, text in shown.items()}
         assert messages == {OWN.right: "Right.", **OWN.wrong}
@@ -120,4 +121,4 @@ def test_an_instructors_options_are_known_again_after_rewording(change):
 def test_options_that_cannot_be_known_again_are_not_guessed_at():
     rewritten = replace(OWN, right="Precision.", wrong={"Spread.": "No.", "Centre.": "Nor that."})
     with pytest.raises(ValueError, match="not clear which"):
-        deal(rewritten, "week1", "al", listed=OWN.options)
+        deal_own(rewritten, "week1", "al", {"options": OWN.options})

@@ -5,8 +5,7 @@ The commands `tstats assign` and `tstats grade` call `assign` and `grade`. A stu
 """
 
 from .marking.grade import grade
-from .setting.assign import assign
-from .setting.nbgrader import verify
+from .setting import assign, verify
 from .student import Assignment
 
 __all__ = ["Assignment", "assign", "grade", "verify"]

@@ -1,5 +1,6 @@
 """An assignment from the instructor's side: its questions, and each student's answer key."""
 
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -7,9 +8,9 @@ from typing import Any
 
 from ..exercises import Choice, Exercise, Number, Written
 from ..exercises.catalogue import find, in_chapter
-from ..exercises.dealing import deal, solve
+from ..exercises.dealing import deal
 from ..exercises.questions import Question
-from .private import blamed_on, draw_for
+from .private import blamed_on, deal_own
 
 INTERPRETATION = ".interpretation"
 ANY_RESULT = (
@@ -42,13 +43,12 @@ class Plan:
 
     def deal(self, exercise: Number | Choice, student: str) -> Question:
         """A student's data and answer key, as their notebook drew them."""
-        if (given := self.given.get(exercise.name)) is None:
+        if exercise.name not in self.given:
             return deal(exercise, self.tag, student)
         with blamed_on(self.file):
-            if isinstance(exercise, Choice):
-                return deal(exercise, self.tag, student, listed=given.get("options", ()))
-            draw = draw_for(self.tag, student, exercise.name, given.get("usable", ""))
-            return solve(exercise, exercise.data(draw))
+            question = deal_own(exercise, self.tag, student, self.given[exercise.name])
+            _ = question.mistakes  # so that an error in one of their formulas is raised here
+        return question
 
 
 def chosen(
@@ -59,12 +59,17 @@ def chosen(
     exercises = list(dict.fromkeys([*checked, *map(find, names), *own]))
     if len({exercise.name for exercise in exercises}) < len(exercises):
         raise ValueError("Two of your questions have the same name; rename one.")
+    for exercise in own:
+        if re.search(r"\\x[01]", repr(exercise)):  # which is how repr shows a control character
+            raise ValueError(
+                f"The text of {exercise.name} holds a control character. If it has a formula, "
+                'write it as a raw string, as in r"$\\bar x$".'
+            )
     return exercises
 
 
-def choose(chapters: Iterable[int], names: Iterable[str], own: Sequence[Exercise]) -> list[str]:
+def with_interpretations(exercises: Sequence[Exercise], own: Sequence[Exercise]) -> list[str]:
     """The names of an assignment's questions, with an interpretation of the student's result."""
-    exercises = chosen(chapters, names, own)
     numbers = [exercise for exercise in exercises if isinstance(exercise, Number)]
     if not numbers:
         raise ValueError(

@@ -8,30 +8,26 @@ numbered draws, and the notebook is told which to use.
 import ast
 import traceback
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
+from difflib import get_close_matches
+from itertools import permutations
 from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from ..exercises import Draw, Exercise, Number
+from ..exercises import Choice, Draw, Exercise, Number
 from ..exercises.data import fingerprint
-from ..exercises.dealing import solve, suitable
-from ..exercises.questions import RIGHT, copying_rate
+from ..exercises.dealing import shuffle, solve, suitable
+from ..exercises.questions import Question
 
 STOCK = 2000
 FEWEST_USABLE = 200
 MOST_COPYING = 0.5
 # The notebook's own names, which a question's data must not replace.
 RESERVED = {"answer", "work", "student_id", "np", "pd", "plt", "smf", "stats", "ts"}
-IMPORTS = """\
-import matplotlib.pyplot as plt
-import numpy as np
-import pandas as pd
-import statsmodels.formula.api as smf
-from scipy import stats
-
-import tstats as ts"""
+IMPORTS = "import numpy as np, pandas as pd, scipy.stats as stats, tstats as ts"  # for `data`
 
 
 def load(path: str | PathLike[str] | None) -> list[Exercise]:
@@ -67,13 +63,36 @@ def blamed_on(path: str | PathLike[str] | None) -> Iterator[None]:
         raise ValueError(f"{path}{lines[-1] if lines else ''}: {kind}{error}") from error
 
 
-def draw_for(tag: str, student: str, name: str, usable: str) -> Draw:
-    """A student's draw: one from the stock if `usable` lists some, else one of their very own."""
-    own = Draw(tag, student, name)
-    if not usable:
-        return own
-    bits = int(usable, 16)
-    return Draw(name, own.choice([number for number in range(STOCK) if bits >> number & 1]))
+def deal_own(
+    exercise: Number | Choice, tag: str, student: str, given: Mapping[str, Any]
+) -> Question:
+    """A student's question, by what their notebook was `given` of it."""
+    draw = Draw(tag, student, exercise.name)
+    if isinstance(exercise, Choice):
+        options = given["options"]
+        return shuffle(_as_worded(exercise, options), draw, options, known_as=options)
+    if bits := int(given.get("usable") or "0", 16):
+        draw = Draw(exercise.name, draw.choice([n for n in range(STOCK) if bits >> n & 1]))
+    return solve(exercise, exercise.data(draw))
+
+
+def _as_worded(exercise: Choice, options: Sequence[str]) -> Choice:
+    """A choice with the options of its notebook, which the instructor may since have reworded."""
+    rights = [exercise.right]
+    if exercise.right not in options:
+        gone = [text for text in options if text not in exercise.options]
+        # A wrong guess here would cost marks, so only a plain likeness will do.
+        rights = gone if len(gone) == 1 else get_close_matches(exercise.right, gone, cutoff=0.75)
+    if len(rights) != 1:
+        raise ValueError(
+            f"In {exercise.name}, it is not clear which of the options that students were given "
+            "is the right one. Put `right` back in the words of their notebook."
+        )
+    new = [text for text in exercise.wrong if text not in options] or list(exercise.wrong)
+    nearest = {text: get_close_matches(text, new, n=1, cutoff=0)[0] for text in options}
+    told = {text: exercise.wrong.get(text, exercise.wrong[nearest[text]]) for text in options}
+    del told[rights[0]]
+    return replace(exercise, right=rights[0], wrong=told)
 
 
 def usable_draws(exercise: Number) -> str:
@@ -99,7 +118,7 @@ def usable_draws(exercise: Number) -> str:
             "needed. Change the data or that formula."
         )
     sample = list(stock.values())[:40]
-    told = Counter(text for q in sample for text, at in q.mistakes.items() if q.judge(at) != RIGHT)
+    told = Counter(text for q in sample for text, at in q.mistakes.items() if not q.accepts(at))
     if hidden := [text for text in exercise.mistakes if told[text] < len(sample) / 10]:
         raise ValueError(
             f"In {exercise.name}, {hidden[0]!r} cannot be told from the right answer. Change the "
@@ -111,6 +130,12 @@ def usable_draws(exercise: Number) -> str:
             "data vary more between students, or set a smaller tolerance with `within`."
         )
     return "" if len(stock) == STOCK else f"{sum(1 << number for number in stock):x}"
+
+
+def copying_rate(questions: Sequence[Question]) -> float:
+    """How often one student's right answer would also be accepted from another."""
+    pairs = list(permutations(questions, 2))
+    return sum(mine.accepts(theirs.right) for mine, theirs in pairs) / len(pairs)
 
 
 def data_source(exercise: Number, path: Path, name: str) -> str:

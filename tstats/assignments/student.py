@@ -9,9 +9,11 @@ from .._checks.options import whole
 from ..exercises import Choice, Number
 from ..exercises.catalogue import find
 from ..exercises.data import hand_over, say
+from ..exercises.dealing import deal
 from ..exercises.forms import is_blank
 from ..exercises.questions import Question
-from .plan import INTERPRETATION, Plan
+from .plan import INTERPRETATION
+from .private import deal_own
 from .records import LONGEST_ID, Record, plain_id
 
 
@@ -100,10 +102,11 @@ class Assignment:
         if whole("question", question, 1) > len(self.questions):
             raise ValueError(f"question is {question}, but there are {len(self.questions)}.")
         name = self.questions[question - 1]
+        if given := self.private.get(name):
+            return deal_own(_without_key(name, **given), self.tag, self.id, given)
         in_book = find(name) if "." in name and not name.endswith(INTERPRETATION) else None
-        exercise = _without_key(name, **self.private[name]) if name in self.private else in_book
-        if isinstance(exercise, Number | Choice):
-            return Plan(self.tag, {}, None, self.private).deal(exercise, self.id)
+        if isinstance(in_book, Number | Choice):
+            return deal(in_book, self.tag, self.id)
         say(f"Question {question} is answered in words. Type them in the cell marked for it.")
         return None
 

@@ -15,12 +15,10 @@ degrees of freedom does a sample's SD have?
 from typing import Any
 
 from . import mistakes
-from .catalogue import find
 from .data import hand_over, say
-from .dealing import BOOK, deal
+from .dealing import in_book
 from .draw import Draw
 from .kinds import Choice, Exercise, Number, Written
-from .questions import Question
 
 __all__ = ["Choice", "Draw", "Exercise", "Number", "Written", "check", "given", "mistakes"]
 
@@ -34,7 +32,7 @@ def given(name: str) -> Any:
     scores: 0.812, 0.821, 0.808, 0.819, 0.815, 0.824
     benchmark: 0.81
     """
-    return hand_over(_in_book(name).data)
+    return hand_over(in_book(name).data)
 
 
 def check(name: str, answer: object) -> None:
@@ -54,11 +52,4 @@ def check(name: str, answer: object) -> None:
     >>> check("one_sample.p_value", ...)
     Not answered yet.
     """
-    say(str(_in_book(name).judge(answer)))
-
-
-def _in_book(name: str) -> Question:
-    exercise = find(name)
-    if not isinstance(exercise, Number | Choice):
-        raise ValueError(f"{name} is an open exercise: it has no data and does not check itself.")
-    return deal(exercise, BOOK)
+    say(str(in_book(name).judge(answer)))

@@ -1,8 +1,9 @@
-"""A student's data as text, as a table and as a fingerprint."""
+"""A student's data in a formula, as text, as a table and as a fingerprint."""
 
 import copy
 import csv
 import hashlib
+import inspect
 import io
 import itertools
 import json
@@ -13,15 +14,20 @@ import numpy as np
 import pandas as pd
 
 from .._checks.frames import listed
-from .kinds import Data
+from .kinds import Data, Formula
 
-WIDTH = 80
 MOST_VALUES = 40
+
+
+def apply(formula: Formula, data: Data) -> Any:
+    """A formula's result on the data that it names. It gets copies, since it may change them."""
+    wanted = inspect.signature(formula).parameters
+    return formula(**{name: copy.deepcopy(data[name]) for name in wanted if name in data})
 
 
 def say(text: str, indent: str = "") -> None:
     """Print a paragraph, wrapped."""
-    print(textwrap.fill(text, WIDTH, subsequent_indent=indent, break_on_hyphens=False))
+    print(textwrap.fill(text, 80, subsequent_indent=indent, break_on_hyphens=False))
 
 
 def hand_over(data: Data) -> Any:

@@ -11,6 +11,7 @@ import pandas as pd
 
 from ..results import Interval
 
+Numbers = tuple[float, ...]  # one, or the two limits of an interval
 LETTERS = "ABCDEFGH"
 # Why an answer cannot be read. The book's pages fill in the braces too.
 COMPLAINTS = {
@@ -57,12 +58,7 @@ class Form:
             return "a letter, in quotes"
         return "a whole number" if self.whole else ("a number", "(low, high)")[self.numbers - 1]
 
-    @property
-    def placeholder(self) -> str:
-        """The line that the student completes."""
-        return f"answer = ...  # {self.wanted}"
-
-    def read(self, answer: object) -> tuple[float, ...] | str:
+    def read(self, answer: object) -> Numbers | str:
         """The answer as a letter or as plain numbers. A ValueError says what else it was."""
         if not self.options:
             return self.read_numbers(answer)
@@ -71,7 +67,7 @@ class Form:
             raise _complaint("letter", LETTERS[self.options - 1])
         return letter
 
-    def read_numbers(self, answer: object) -> tuple[float, ...]:
+    def read_numbers(self, answer: object) -> Numbers:
         """One number, or the two limits of an interval."""
         if isinstance(answer, np.ndarray | pd.Series | pd.DataFrame):
             parts = np.ravel(answer).tolist()

@@ -1,12 +1,15 @@
 """An exercise as one student meets it: their data, and the verdict on any answer."""
 
-import itertools
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
-from typing import Literal
+from functools import cached_property
+from typing import Any, Literal
 
-from .forms import Form, is_blank
+from .data import apply
+from .forms import Form, Numbers, is_blank
 from .kinds import Choice, Data, Number
+from .tolerances import Bounds, as_percentages, inside, passing
 
 
 @dataclass(frozen=True)
@@ -30,61 +33,52 @@ WRONG = Verdict(
 
 
 @dataclass(frozen=True)
-class Range:
-    """Answers that share a verdict. `bounds` has a (low, high), ends included, for each number."""
-
-    bounds: tuple[tuple[float, float], ...]
-    verdict: Verdict
-
-    def holds(self, answer: tuple[float, ...]) -> bool:
-        return all(low <= x <= high for x, (low, high) in zip(answer, self.bounds, strict=True))
-
-
-@dataclass(frozen=True)
 class Question:
-    """An exercise as it was dealt to one student: all that a notebook, a page or a quiz needs.
-
-    Attributes
-    ----------
-    exercise : Number or Choice
-        It has the title, the prompt, the points, and whether the question needs Python.
-    data : dict
-        What `given` hands over. For a choice, each option under its letter.
-    form : Form
-        The form that an answer takes.
-    fingerprint : str
-        Identifies the data, or the order of the options. Rewording does not change it.
-    right : tuple of float, or str
-        The right number, interval or letter.
-    mistakes : dict
-        For each message of a numerical question, the answer that earns it.
-    ranges : tuple of Range
-        A numerical answer gets the verdict of the first that holds it. The right ones come first.
-    verdicts : dict
-        The verdict on each letter of a choice.
+    """All that a notebook, a page, a quiz or the marker needs of one student's exercise.
 
     Examples
     --------
-    >>> from tstats.exercises.catalogue import find
-    >>> from tstats.exercises.dealing import BOOK, deal
-    >>> question = deal(find("2.1"), BOOK)
-    >>> list(question.data), question.judge(5.51).outcome, question.judge(6.70).outcome
-    (['sd_x', 'n_x', 'sd_y', 'n_y'], 'right', 'mistake')
+    >>> from tstats.exercises.dealing import in_book
+    >>> in_book("2.1").judge(5.51).outcome, in_book("2.1").judge(6.70).outcome
+    ('right', 'mistake')
     """
 
     exercise: Number | Choice
-    data: Data
+    data: Data  # for a choice, each option under its letter
     form: Form
-    fingerprint: str
-    right: tuple[float, ...] | str
-    mistakes: Mapping[str, tuple[float, ...]] = field(default_factory=dict)
-    ranges: tuple[Range, ...] = ()
-    verdicts: Mapping[str, Verdict] = field(default_factory=dict)
+    fingerprint: str  # of the data, or of the order of the options: rewording does not change it
+    right: Numbers | str
+    within: float | None = None  # the exercise's own tolerance, for these data
+    verdicts: Mapping[str, Verdict] = field(default_factory=dict)  # on each letter of a choice
 
     @property
     def options(self) -> Mapping[str, str]:
         """Each option under its letter; nothing for a numerical question."""
         return self.data if self.form.options else {}
+
+    @cached_property
+    def mistakes(self) -> dict[str, Numbers]:
+        """The answer that earns each message. These can be slow, and a right answer needs none."""
+        results = {}
+        for message, formula in getattr(self.exercise, "mistakes", {}).items():
+            with suppress(ValueError, ArithmeticError):  # a wrong turn may lead nowhere
+                results[message] = Form(self.form.numbers).read_numbers(apply(formula, self.data))
+        return results
+
+    @cached_property
+    def accepted(self) -> list[tuple[Bounds, Verdict]]:
+        """The ranges of right numerical answers."""
+        return [] if self.options else self._ranges({RIGHT: self.right})
+
+    @cached_property
+    def ranges(self) -> list[tuple[Bounds, Verdict]]:
+        """Those, and then the mistakes'. An answer gets the verdict of the first that holds it."""
+        mistaken = {Verdict("mistake", message): at for message, at in self.mistakes.items()}
+        return self.accepted + self._ranges(mistaken)
+
+    def accepts(self, answer: Any) -> bool:
+        """Whether these numbers are right."""
+        return any(inside(answer, bounds) for bounds, _ in self.accepted)
 
     def judge(self, answer: object) -> Verdict:
         """The verdict on anything that a student might hand over."""
@@ -96,10 +90,12 @@ class Question:
             return Verdict("unreadable", str(error))
         if isinstance(given, str):
             return self.verdicts[given]
-        return next((each.verdict for each in self.ranges if each.holds(given)), WRONG)
+        if self.accepts(given):
+            return RIGHT
+        return next((verdict for bounds, verdict in self.ranges if inside(given, bounds)), WRONG)
 
-
-def copying_rate(questions: Sequence[Question]) -> float:
-    """How often one student's right answer would also be accepted from another."""
-    pairs = list(itertools.permutations(questions, 2))
-    return sum(mine.judge(theirs.right) == RIGHT for mine, theirs in pairs) / len(pairs)
+    def _ranges(self, results: Mapping[Verdict, Any]) -> list[tuple[Bounds, Verdict]]:
+        runs = getattr(self.exercise, "runs", None)
+        plain = [(b, v) for v, at in results.items() for b in passing(at, self.within, runs)]
+        percentages = [(scaled, v) for bounds, v in plain if (scaled := as_percentages(bounds))]
+        return plain + percentages if self.form.rate else plain

@@ -62,7 +62,7 @@ def description(questions: list[Question]) -> dict[str, Any]:
         {"letters": {letter: place(verdict) for letter, verdict in question.verdicts.items()}}
         if question.options
         else {
-            "ranges": [[place(each.verdict), *each.bounds] for each in question.ranges],
+            "ranges": [[place(verdict), *bounds] for bounds, verdict in question.ranges],
             "shown": in_view(question),
             "csv": as_csv(question.data),
             "right": right_answer(question),

@@ -1,0 +1,125 @@
+"""Setting an assignment: the students' notebook, or nbgrader's source with its hidden tests."""
+
+import json
+from collections.abc import Callable, Iterable
+from os import PathLike
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
+
+from .. import __version__
+from ..exercises import Choice, Number
+from ..exercises.questions import RIGHT
+from .plan import Plan, chosen, resolve, with_interpretations
+from .private import blamed_on, data_source, load, usable_draws
+from .records import TYPE_HERE, digest, marker
+from .saving import save
+from .student import Assignment
+from .templates import render
+
+EXAMPLE_ID = "instructor"
+METADATA = {
+    "kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"},
+    "language_info": {"name": "python"},
+}
+
+
+def assign(
+    output: str | PathLike[str],
+    *,
+    chapters: Iterable[int] = (),
+    exercises: Iterable[str] = (),
+    questions: str | PathLike[str] | None = None,
+    install_from: str | None = None,
+    nbgrader: bool = False,
+    force: bool = False,
+) -> Plan:
+    """Write an assignment's notebook, as `tstats assign` does.
+
+    Parameters
+    ----------
+    output : path
+        The notebook to write. Its name is the assignment's name.
+    chapters : list of int
+        Chapters whose self-checking exercises are all to be set.
+    exercises : list of str
+        Further exercises of any kind, by label or name.
+    questions : path, optional
+        A private file of your own questions.
+    install_from : str, optional
+        The address of a wheel or repository from which the notebook can install tstats.
+    nbgrader : bool
+        Write an nbgrader source notebook, which holds solutions.
+    force : bool
+        Replace a different file of the same name.
+    """
+    output = Path(output)
+    if output.suffix != ".ipynb":
+        raise ValueError(f"The output is {output}; give a name that ends in .ipynb.")
+    file = Path(questions) if questions else None
+    own = load(file)
+    names = with_interpretations(chosen(chapters, exercises, own), own)
+    given: dict[str, Any] = {e.name: {"options": e.options} for e in own if isinstance(e, Choice)}
+    with blamed_on(file):
+        given |= {e.name: {"usable": usable_draws(e)} for e in own if isinstance(e, Number)}
+    plan = Plan(f"{output.stem}-{digest(names)}", resolve(names, own), file, given)
+    cells = _cells(plan, nbgrader, install_from)
+    notebook = {"cells": cells, "metadata": METADATA, "nbformat": 4, "nbformat_minor": 5}
+    text = json.dumps(notebook, indent=1, sort_keys=True, ensure_ascii=False)  # as Jupyter saves it
+    save({output: f"{text}\n".encode()}, force)
+    return plan
+
+
+def verify(work: Assignment, question: int, answer: object, questions: str | None = None) -> None:
+    """Raise an AssertionError that names the mistake, unless the answer is right.
+
+    nbgrader's hidden tests call this. `questions` is the private file, for a question from it.
+    """
+    exercise: Any = resolve([work.questions[question - 1]], load(questions))[1]
+    plan = Plan(work.tag, {}, Path(questions) if questions else None, work.private)
+    if (verdict := plan.deal(exercise, work.id).judge(answer)) != RIGHT:
+        raise AssertionError(verdict.message)
+
+
+def _cells(plan: Plan, nbgrader: bool, install_from: str | None) -> list[dict[str, Any]]:
+    """The cells that a template makes by calling `cell` around the text of each."""
+    cells: list[dict[str, Any]] = []
+
+    def cell(kind: str, name: str = "", *, caller: Callable[[], str], **role: Any) -> str:
+        metadata = {"nbgrader": _for_nbgrader(name, **role)} if nbgrader and name else {}
+        lines = caller().removesuffix("\n").splitlines(keepends=True)
+        new = {"cell_type": kind, "id": f"cell-{len(cells)}", "metadata": metadata, "source": lines}
+        cells.append(new | {"execution_count": None, "outputs": []} if kind == "code" else new)
+        return ""
+
+    dealt, functions = {}, {}
+    for number, exercise in plan.questions.items():
+        if isinstance(exercise, Number | Choice):
+            dealt[number] = plan.deal(exercise, EXAMPLE_ID)
+        if isinstance(exercise, Number) and plan.file and exercise.name in plan.given:
+            functions[number] = data_source(exercise, plan.file, f"data_{number}")
+    address = None if install_from is None else _for_pip(install_from)
+    tools = {"cell": cell, "repr": repr, "marker": marker, "type_here": TYPE_HERE}
+    facts = {"address": address, "version": __version__.split("."), "example_id": EXAMPLE_ID}
+    template = "nbgrader.jinja" if nbgrader else "notebook.jinja"
+    render(template, plan=plan, dealt=dealt, functions=functions, **facts, **tools)
+    return cells
+
+
+def _for_nbgrader(name: str, solution: bool = False, **points: float) -> dict[str, Any]:
+    role = {"grade": bool(points), "solution": solution, "locked": not solution, "task": False}
+    return {"schema_version": 3, "grade_id": name, **role, **points}
+
+
+def _for_pip(address: str) -> str:
+    """A wheel's or a repository's address, as pip wants it."""
+    url = urlsplit(address := address.strip())
+    archive = url.path.endswith((".whl", ".tar.gz", ".zip"))
+    if address.startswith("-") or not (archive or "://" in address):
+        raise ValueError(
+            f"--install-from is {address!r}; give the address of a wheel or a git repository. "
+            "The bare name would fetch someone else's package."
+        )
+    if "http" in url.scheme and url.username:
+        raise ValueError("--install-from holds a user name or token, which students would see.")
+    return address if archive or address.startswith("git+") else f"git+{address}"

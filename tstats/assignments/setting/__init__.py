@@ -1,1 +1,0 @@
-"""Writing the notebook that students get."""
