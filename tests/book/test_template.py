@@ -10,7 +10,7 @@ import pandas as pd
 import pytest
 from scipy import stats
 
-CELLS = nbformat.read(Path(__file__).parents[1] / "book/glms/your_own_data.ipynb", 4).cells
+CELLS = nbformat.read(Path(__file__).parents[2] / "book/glms/your_own_data.ipynb", 4).cells
 PROSE = "\n".join(cell.source for cell in CELLS if cell.cell_type == "markdown")
 LONG, BY_UNIT, BY_GROUP = re.findall(r"\| `(data = sheet.*)` \|", PROSE)
 CLAY, SAND = [21, 25, 19, 24], [14, 20, 11, 17, 18, 13]

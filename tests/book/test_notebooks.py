@@ -9,7 +9,7 @@ import pytest
 import yaml
 from nbformat import v4
 
-ROOT = Path(__file__).parents[1]
+ROOT = Path(__file__).parents[2]
 PATHS = sorted(p for p in ROOT.glob("book/**/*.ipynb") if ".ipynb_checkpoints" not in p.parts)
 RULES = [rule for name, rule in vars(rules).items() if name.endswith("_faults")]
 each_notebook = pytest.mark.parametrize("path", PATHS, ids=lambda p: f"{p.parent.name}-{p.stem}")

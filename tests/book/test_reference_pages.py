@@ -10,7 +10,7 @@ import yaml
 
 import tstats as ts
 
-BOOK = Path(__file__).parents[1] / "book"
+BOOK = Path(__file__).parents[2] / "book"
 TOC = yaml.safe_load((BOOK.parent / "_toc.yml").read_text(encoding="utf-8"))
 CHAPTERS = {
     page["file"].removeprefix("book/"): nbformat.read(BOOK.parent / f"{page['file']}.ipynb", 4)
