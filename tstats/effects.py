@@ -2,36 +2,44 @@
 
 from dataclasses import replace
 from functools import partial
-from typing import Any
 
 import numpy as np
 from scipy import special
 
-from . import ttests
+from ._checks.arguments import one_or_two, read
 from ._checks.arrays import Number
-from ._checks.options import check_flag
-from ._checks.samples import Data, plain
+from ._checks.options import check_flag, finite, probability
+from ._checks.samples import Data, Samples, plain, with_spread
 from .distributions.t import noncentrality_limit
-from .results import EffectSize, Interval, TTest
+from .results import EffectSize, Interval
+from .standard_errors import difference, pooled_sd, satterthwaite_df, standard_error
 
 
-def standardize(test: TTest) -> EffectSize:
+def standardize(samples: Samples, pooled: bool, mu: float, level: float) -> EffectSize:
     """Cohen's d: t's numerator over a standard deviation, instead of over a standard error."""
-    a, *others = test._samples
-    if not others:  # one sample, or the differences within pairs
-        sd = a.sd
-    elif test._kind == "pooled":
-        sd = ttests.pooled_sd(a, others[0])
-    else:  # the root of the mean of the two variances
-        sd = np.hypot(a.sd, others[0].sd) / np.sqrt(2)
-    d = plain((test.estimate - test.mu) / sd)
-    interval = partial(d_interval, test.statistic, test.df, test.se / sd, test.level)
-    return EffectSize(test._samples, d, test.level, test, sd, interval)
+    sd, _, name = standardizer(samples, pooled)
+    d = plain((difference(samples) - mu) / sd)
+    se, df = standard_error(samples, pooled)
+    interval = partial(d_interval, d, se / sd, df, level)
+    return EffectSize(samples, d, level, mu, name, sd, interval)
 
 
-def d_interval(t: Number, df: Number, d_per_t: Number, level: float) -> Interval:
+def standardizer(samples: Samples, pooled: bool) -> tuple[Number, Number, str]:
+    """The SD that is the unit of d, its degrees of freedom and its name."""
+    a, b = samples[0], samples[-1]
+    if len(samples) == 1:
+        return a.sd, a.n - 1, "SD of the differences" if a.pair else "SD of the sample"
+    if pooled:
+        return pooled_sd(a, b), a.n + b.n - 2, "pooled SD"
+    # Unlike Welch's standard error, this weighs the two variances equally, whatever n is.
+    both = np.hypot(a.sd, b.sd)
+    df = satterthwaite_df(a.n, b.n, share_a=(a.sd / both) ** 2)
+    return both / np.sqrt(2), df, "root of the mean variance"
+
+
+def d_interval(d: Number, d_per_t: Number, df: Number, level: float) -> Interval:
     """The true effects that would not make this t surprising, by the noncentral t distribution."""
-    tail = (1 - level) / 2
+    t, tail = d / d_per_t, (1 - level) / 2
     return Interval(*(plain(noncentrality_limit(t, df, p) * d_per_t) for p in (tail, 1 - tail)))
 
 
@@ -72,14 +80,9 @@ def cohens_d(
     >>> print(f"{d.estimate:.2f}, from {d.ci.low:.2f} to {d.ci.high:.2f}")
     0.50, from 0.05 to 0.94
     """
-    check_flag("paired", paired)
     check_flag("pooled", pooled)
-    if y is None:
-        if paired:
-            raise ValueError("paired=True needs y. If x holds the differences, leave paired out.")
-        return standardize(ttests.one_sample(x, mu, level=level))
-    test: Any = ttests.paired if paired else ttests.pooled if pooled else ttests.welch
-    return standardize(test(x, y, mu=mu, level=level))
+    samples = with_spread(read(*one_or_two(x, y), paired=paired))
+    return standardize(samples, pooled, finite("mu", mu), probability("level", level))
 
 
 def hedges_g(
@@ -105,12 +108,7 @@ def hedges_g(
     0.923
     """
     d = cohens_d(x, y, mu=mu, paired=paired, pooled=pooled, level=level)
-    df = d._test.df
-    if d._test._kind == "welch":
-        # Unlike Welch's standard error, this SD weighs the variances equally, whatever n is.
-        a, b = d._samples
-        share = (a.sd / np.hypot(a.sd, b.sd)) ** 2
-        df = ttests.satterthwaite_df(a.n, b.n, share)
+    df = standardizer(d._samples, pooled)[1]
     if df <= 1:
         raise ValueError(
             "Hedges' g needs more than 1 degree of freedom: with 1, d has no finite mean to "

@@ -5,12 +5,14 @@ from typing import Any
 
 import numpy as np
 
-from . import ttests
+from ._checks.arguments import one_or_two, read
+from ._checks.arrays import numbers
 from ._checks.options import check_flag, finite, probability
-from ._checks.samples import Count, Data
-from ._checks.shares import is_yes_or_no
-from .binary import proportions
-from .results import Comparison, Equivalence, Interval, Result
+from ._checks.samples import Count, Data, Summary
+from .binary import neither_yes_nor_no, proportions
+from .results import Comparison, Equivalence, Interval
+from .results.base import Result
+from .ttests import default_t_test
 
 
 def equivalence(
@@ -83,13 +85,16 @@ def _test(x: Any, y: Any, paired: bool) -> Comparison:
             "equivalence takes samples, or a finished t-test or test of proportions. For another "
             "estimate, see whether its interval at level=0.9 lies within your bounds."
         )
-    if y is None:
-        if paired:
-            raise ValueError("paired=True needs y. If x holds the differences, leave paired out.")
-        return ttests.one_sample(x)
-    if is_yes_or_no(x, "x") and is_yes_or_no(y, "y"):  # a t-test is too sure if yeses are rare
-        return proportions(x, y, paired=paired)
-    return (ttests.paired if paired else ttests.welch)(x, y)
+    if y is not None and _yes_or_no(x, "x") and _yes_or_no(y, "y"):
+        return proportions(x, y, paired=paired)  # a t-test is too sure if yeses are rare
+    return default_t_test(read(*one_or_two(x, y), paired=paired))
+
+
+def _yes_or_no(data: Any, name: str) -> bool:
+    if isinstance(data, Count | Summary):
+        return isinstance(data, Count)
+    values = numbers(data, name)[0]  # of measurements, the first few settle it
+    return not (neither_yes_nor_no(values[:50]).size or neither_yes_nor_no(values).size)
 
 
 def _bounds(bound: Any, centre: float, ratio: bool) -> tuple[float | Interval, Interval]:

@@ -15,8 +15,8 @@ from ._checks.options import (
     whole,
 )
 from ._checks.samples import plain
-from .distributions.t import noncentral_cdf, t_critical
-from .ttests import satterthwaite_df
+from .distributions.t import noncentral_beyond, t_critical
+from .standard_errors import satterthwaite_df
 
 Design = Literal["independent", "paired", "one-sample"]
 LARGEST_N = 2**40
@@ -72,10 +72,7 @@ def power(
         raise ValueError(f"design={design!r} has no second group to size. Leave n2 and ratio out.")
     noncentrality = effect / np.sqrt(variance)  # the true difference in true standard errors
     critical = t_critical(df, probability("alpha", alpha), alternative)
-    # The upper tail is the lower tail of the mirror image, where small areas keep their digits.
-    signs = {"less": [1], "greater": [-1], "two-sided": [1, -1]}[alternative]
-    tails = sum(noncentral_cdf(-critical, df, sign * noncentrality) for sign in signs)
-    return plain(np.clip(tails, 0, 1))
+    return plain(noncentral_beyond(critical, df, noncentrality, alternative))
 
 
 _power = power  # `sample_size` has an argument of the same name

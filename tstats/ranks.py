@@ -1,13 +1,18 @@
 """Tests on ranks. Each takes numbers or the steps of an ordered scale, and allows for ties."""
 
+from typing import Any
+
 import numpy as np
+import pandas as pd
 from numpy.typing import ArrayLike
 from scipy import special
 
-from ._checks.arrays import Array
+from ._checks.arguments import read
+from ._checks.arrays import Number
+from ._checks.frames import listed
 from ._checks.options import Alternative, check_alternative, probability
-from ._checks.samples import Sample, read_any, read_pairs
-from ._checks.ties import differences, midranks, ordinal, pooled_values
+from ._checks.samples import Samples
+from ._checks.ties import differences, pooled_values, tally
 from .distributions import rank_sums
 from .distributions.tails import pvalue_from_tails
 from .results import Interval, RankTest, Superiority
@@ -46,18 +51,18 @@ def brunner_munzel(
     """
     check_alternative(alternative)
     level = probability("level", level)
-    a, b, ranks = _ranked(x, y)
-    n, estimate = a.n + b.n, _wins(ranks, a.n) / (a.n * b.n)
+    (a, b), in_x, in_y = _tallied(x, y)
+    estimate = float(in_x @ _beaten(in_y)) / (a.n * b.n)
     # The variance of the estimate is `per_trial` times p (1 - p), as a share's is with 1 / n.
     per_trial, if_apart, most = 0.0, 0.0, estimate * (1 - estimate)
-    for own in (ranks[: a.n], ranks[a.n :]):
-        others, df = n - len(own), len(own) - 1
-        beaten = (own - midranks(own, 0 * own)) / others  # each value's share of the other group
+    for own, other, n, others in ((in_x, in_y, a.n, b.n), (in_y, in_x, b.n, a.n)):
+        shares = _beaten(other) / others
+        squares, df = own @ (shares - own @ shares / n) ** 2, n - 1
         # A few values can agree by luck, so one more is imagined, of the greatest variance, 1/4.
         # It is shared between the groups, and most of it goes to the smaller.
-        imagined = others / n * len(own) / df / 4
-        per_trial += (df * beaten.var(ddof=1) + imagined) / (df * most + 1 / 4) / len(own)
-        if_apart += others / n / df
+        part = others / (n + others)
+        per_trial += (squares + part * n / df / 4) / (df * most + 1 / 4) / n
+        if_apart += part / df
     per_trial = max(per_trial, if_apart * (2 * estimate - 1) ** 2)  # nothing beats no overlap
     z = float((estimate - 0.5) / np.sqrt(per_trial * 0.5 * 0.5))
     pvalue = pvalue_from_tails(special.ndtr(z), special.ndtr(-z), alternative)
@@ -101,9 +106,9 @@ def mann_whitney(x: ArrayLike, y: ArrayLike, *, alternative: Alternative = "two-
     (9.0, 0.1)
     """
     check_alternative(alternative)
-    a, b, ranks = _ranked(x, y)
-    u = _wins(ranks, a.n)
-    pvalue, exact = rank_sums.pvalue(ranks, np.arange(len(ranks)) < a.n, True, alternative)
+    (a, b), in_x, in_y = _tallied(x, y)
+    u = float(in_x @ _beaten(in_y))
+    pvalue, exact = rank_sums.pvalue(in_x, in_y, True, alternative)
     method, effect = _name("Mann-Whitney U test", exact), 2 * u / (a.n * b.n) - 1
     return RankTest((a, b), method, u, pvalue, effect, alternative, exact, 0)
 
@@ -138,29 +143,45 @@ def wilcoxon(
     (21.0, 0.03125)
     """
     check_alternative(alternative)
-    d = read_any(x)[0] if y is None else read_pairs(*ordinal(x, y), constant_ok=True)
-    values, noise = differences(d)
-    values, noise = values[values != 0], noise[values != 0]
-    ranks = midranks(abs(values), noise)
-    w = float(ranks[values > 0].sum())
-    pvalue, exact = rank_sums.pvalue(ranks, values > 0, False, alternative)
-    effect = float(2 * w / ranks.sum() - 1)
-    method, zeros = _name("Wilcoxon signed-rank test", exact), d.n - len(ranks)
+    (d,) = read(x, stand_in=None) if y is None else _read(x, y, paired=True)
+    signed = differences(d)
+    sizes, zeros = signed._replace(values=abs(signed.values)), int((signed.values == 0).sum())
+    positive, negative = tally(sizes, signed.values > 0, skip=zeros)
+    n, w = d.n - zeros, float(positive @ (_beaten(positive + negative) + 0.5))
+    pvalue, exact = rank_sums.pvalue(positive, negative, False, alternative)
+    method, effect = _name("Wilcoxon signed-rank test", exact), 4 * w / (n * (n + 1)) - 1
     return RankTest((d,), method, w, pvalue, effect, alternative, exact, zeros)
 
 
-def _ranked(x: ArrayLike, y: ArrayLike) -> tuple[Sample, Sample, Array]:
-    """Two independent samples, and the ranks of all their values together, x's first."""
-    a, b = read_any(*ordinal(x, y))
-    ranks = midranks(*pooled_values(a, b))
-    if np.ptp(ranks) == 0:
+def _beaten(counts: Number) -> Number:
+    """For each distinct value, how many of the counted ones it beats, a tie counting half."""
+    return np.cumsum(counts) - counts / 2
+
+
+def _tallied(x: ArrayLike, y: ArrayLike) -> tuple[Samples, Number, Number]:
+    """Two independent samples, and how often each distinct value occurs in x and in y."""
+    a, b = _read(x, y, paired=False)
+    in_x, in_y = tally(pooled_values(a, b), np.arange(a.n + b.n) < a.n)
+    if len(in_x) == 1:
         raise ValueError(f"All values of {a.name} and {b.name} are the same: there is no order.")
-    return a, b, ranks
+    return (a, b), in_x, in_y
 
 
-def _wins(ranks: Array, n_x: int) -> float:
-    """U: the sum of x's ranks, less what they would add up to if x never won."""
-    return float(ranks[:n_x].sum() - n_x * (n_x + 1) / 2)
+def _read(x: Any, y: Any, paired: bool) -> Samples:
+    """The samples, with the steps of an ordered categorical numbered from 1."""
+    scales = [getattr(data, "dtype", None) for data in (x, y)]
+    scales = [scale for scale in scales if isinstance(scale, pd.CategoricalDtype)]
+    if not scales:
+        return read(x, y, paired=paired, stand_in=None)
+    if len(scales) == 1 or scales[0] != scales[1] or not scales[0].ordered:
+        raise TypeError(
+            f"Categories ({listed(scales[0].categories)}) can be ranked only if both samples have "
+            "the same ones, in a stated order. Give each .astype(pd.CategoricalDtype([lowest, ..., "
+            "highest], ordered=True)) after .astype(object)."
+        )
+    levels = tuple(map(str, scales[0].categories))
+    steps = (getattr(s, "cat", s).rename_categories(range(1, len(levels) + 1)) for s in (x, y))
+    return read(*(step.astype(float) for step in steps), paired=paired, levels=levels)
 
 
 def _name(test: str, exact: bool) -> str:

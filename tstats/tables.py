@@ -6,16 +6,15 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ._checks.arrays import Array, numbers, refuse_infinity
+from ._checks.arrays import ROUNDING, Array, numbers, refuse_infinity
 from ._checks.designs import arrange
 from ._checks.frames import column, labels, listed
-from ._checks.options import Alternative, Scale, check_alternative, check_choice, null_value
-from ._checks.samples import Named
-from ._checks.shares import read_shares, refuse_words
-from .binary import Shares, share_test
-from .ratios import geometric_ratio, ratio_of_means
+from ._checks.options import Alternative, Scale, check_choice, check_test
+from ._checks.samples import Sample
+from .binary import Coding, share_test
+from .ratios import ratio_test
 from .results import Proportions, TTest
-from .ttests import paired, welch
+from .ttests import default_t_test
 
 
 def compare(
@@ -83,9 +82,8 @@ def compare(
       p-value                 6.57e-05
       n                       6 pairs
     """
-    check_alternative(alternative)
     check_choice("scale", scale, ("difference", "ratio", "log"))
-    mu = null_value(mu, scale)
+    mu, level = check_test(mu, alternative, level, scale)
     measured, group = column(data, outcome, "outcome"), labels(column(data, by, "by"))
     pairs = None if pair is None else column(data, pair, "pair")
     units = None if unit is None else column(data, unit, "unit")
@@ -99,37 +97,30 @@ def compare(
         )
 
     in_x, in_y = (np.asarray(group == label) for label in chosen)
-    values = _values(measured[in_x | in_y], scale)
-    codes = _two_codes(values, scale)
-    if codes:
-        values = np.where(np.isnan(values), np.nan, values == codes[1])
+    used = slice(None) if (in_x | in_y).all() else in_x | in_y  # a slice copies nothing
+    values, rounding = _values(measured.iloc[used], scale)
+    if codes := _two_codes(values, scale):
+        values, rounding = np.where(np.isnan(values), np.nan, values == codes[1]), ROUNDING
     elif scale == "log":
-        values = np.log(values)
-    names = [_name(label, by) for label in chosen]
-    sides = arrange(values, pd.Series(group, name=by), in_x, in_y, names, pairs, units)
-    averaged = any((side.rows > 1).any() for side in sides)
-    x, y = (
-        Named(side.values, name, str(outcome), side.dropped, averaged * int(side.rows.sum()))
-        for side, name in zip(sides, names, strict=True)
-    )
+        values, rounding = np.log(values), ROUNDING
+    unlabelled = group.isna()
+    if pairs is not None and units is None and unlabelled.any():
+        unlabelled &= ~pairs.isin(pairs.iloc[used].dropna())  # these count as incomplete pairs
+    x, y = (Sample(_name(label, by), None, rounding, str(outcome)) for label in chosen)
+    x = x._replace(dropped=int(unlabelled.sum()))
+    pairs, units = (None if ids is None else ids.iloc[used] for ids in (pairs, units))
+    samples = arrange(x, y, values, in_y[used], by, pairs, units)
 
     if codes:
-        rows = (sides[0].rows, sides[1].rows) if averaged else None
-        shares = Shares(read_shares(x, y, pair is not None), scale, codes, rows)
-        return share_test(shares, mu, alternative, level)
-    test: Any = welch if pair is None else paired
-    result: TTest = test(
-        x, y, mu=mu * (scale == "difference"), alternative=alternative, level=level
-    )
+        return share_test(samples, Coding(scale, *codes), mu, alternative, level)
     if scale == "difference":
-        return result
-    return (geometric_ratio if scale == "log" else ratio_of_means)(result, mu, alternative, level)
+        return default_t_test(samples, mu, alternative, level)
+    return ratio_test(default_t_test(samples, 0, alternative, level), scale, mu, alternative, level)
 
 
-def _values(measured: "pd.Series[Any]", scale: Scale) -> Array:
-    """The outcome as numbers that make sense on this scale."""
+def _values(measured: "pd.Series[Any]", scale: Scale) -> tuple[Array, float]:
+    """The outcome as numbers that make sense on this scale, and their rounding error."""
     name = f"Column {measured.name!r}"
-    refuse_words(measured, name)
     values, rounding = numbers(measured, name)
     refuse_infinity(values, name)
     if scale != "difference" and (values < 0).any():
@@ -142,8 +133,7 @@ def _values(measured: "pd.Series[Any]", scale: Scale) -> Array:
             f"{name} has zeros, which have no logarithm. Use scale='ratio', for the ratio of the "
             "means. Adding 1 or dropping the zeros would change the answer."
         )
-    # A float32 stays one, so that its rounding error is not taken for spread.
-    return values.astype(np.float32) if rounding > 1e-10 and scale == "difference" else values
+    return values, rounding
 
 
 def _two_codes(values: Array, scale: Scale) -> tuple[float, float] | None:

@@ -1,40 +1,43 @@
-"""The t-tests. Each finds an estimate, its standard error and the degrees of freedom."""
+"""The t-tests: the distance from an estimate to the null value, in standard errors."""
 
-from dataclasses import replace
 from functools import partial
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from ._checks.arguments import read
 from ._checks.arrays import Number
-from ._checks.options import Alternative, check_alternative, finite, probability
-from ._checks.samples import Data, Sample, Samples, plain, read_one, read_pairs, read_two
+from ._checks.options import Alternative, check_test, finite
+from ._checks.samples import Data, Samples, plain, with_spread
 from .distributions.t import t_critical, t_pvalue
+from .effects import standardize
 from .results import Interval, Kind, TTest
+from .standard_errors import difference, standard_error
 
 
 def t_test(
-    kind: Kind,
-    samples: Samples,
-    estimate: Number,
-    se: Number,
-    df: Number,
-    mu: float,
-    alternative: Alternative,
-    level: float,
+    kind: Kind, samples: Samples, mu: float, alternative: Alternative, level: float
 ) -> TTest:
-    """What every t-test shares: the distance from the null value, in standard errors."""
-    check_alternative(alternative)
-    mu, level = finite("mu", mu), probability("level", level)
-    se = plain(se)
+    """Every t-test. They differ only in the standard error and its degrees of freedom."""
+    mu, level = check_test(mu, alternative, level)
+    samples, pooled = with_spread(samples), kind == "pooled"
+    estimate, (se, df) = difference(samples), standard_error(samples, pooled)
     t = plain((estimate - mu) / se)
-    df = plain(df if isinstance(t, float) else df + np.zeros_like(t))
+    se, df = plain(se), plain(df + np.zeros(np.shape(t)))  # with axis=, one for each experiment
     pvalue = plain(t_pvalue(t, df, alternative))
-    # Simulations seldom need the interval, which costs more than the test, so it waits until asked.
+    # Simulations seldom need these, which cost more than the test, so they wait until asked.
     interval = partial(t_interval, estimate, se, df, alternative, level)
-    again = partial(t_test, kind, samples, estimate, se, df)
-    options = mu, alternative, level
-    return TTest(samples, estimate, pvalue, *options, again, interval, t, df, se, kind)
+    effect = partial(standardize, samples, pooled, mu, level)
+    options = mu, alternative, level, partial(t_test, kind, samples)
+    return TTest(samples, estimate, pvalue, *options, interval, t, df, se, kind, effect)
+
+
+def default_t_test(
+    samples: Samples, mu: float = 0, alternative: Alternative = "two-sided", level: float = 0.95
+) -> TTest:
+    """The test that the design calls for."""
+    one: Kind = "paired" if samples[0].pair else "one-sample"
+    return t_test("welch" if len(samples) == 2 else one, samples, mu, alternative, level)
 
 
 def t_interval(
@@ -83,9 +86,7 @@ def one_sample(
     >>> print(f"t({result.df:g}) = {result.statistic:.3f}, p = {result.pvalue:.5f}")
     t(5) = 6.783, p = 0.00106
     """
-    a = read_one(x, axis)
-    se = a.sd / np.sqrt(a.n)
-    return t_test("one-sample", (a,), a.mean, se, a.n - 1, mu, alternative, level)
+    return t_test("one-sample", read(x, axis=axis), mu, alternative, level)
 
 
 def welch(
@@ -124,21 +125,7 @@ def welch(
     >>> print(f"t({result.df:.2f}) = {result.statistic:.3f}")
     t(6.36) = 2.509
     """
-    a, b = read_two(x, y, axis)
-    se, df = welch_error(a.sd, a.n, b.sd, b.n)
-    return t_test("welch", (a, b), a.mean - b.mean, se, df, mu, alternative, level)
-
-
-def welch_error(sd_a: Number, n_a: Number, sd_b: Number, n_b: Number) -> tuple[Number, Number]:
-    """The standard error of a difference of independent means, and its degrees of freedom."""
-    se_a, se_b = sd_a / np.sqrt(n_a), sd_b / np.sqrt(n_b)
-    se = np.hypot(se_a, se_b)  # the root of se_a² + se_b²: variances add
-    return se, satterthwaite_df(n_a, n_b, share_a=(se_a / se) ** 2)
-
-
-def satterthwaite_df(n_a: Number, n_b: Number, share_a: Number) -> Number:
-    """The degrees of freedom of a blend of two variances, from the first one's share of it."""
-    return 1 / (share_a**2 / (n_a - 1) + (1 - share_a) ** 2 / (n_b - 1))
+    return t_test("welch", read(x, y, axis=axis), mu, alternative, level)
 
 
 def pooled(
@@ -162,15 +149,7 @@ def pooled(
     >>> print(f"t({result.df:g}) = {result.statistic:.3f}")
     t(8) = 2.090
     """
-    a, b = read_two(x, y, axis)
-    se = pooled_sd(a, b) * np.sqrt(1 / a.n + 1 / b.n)
-    df = a.n + b.n - 2
-    return t_test("pooled", (a, b), a.mean - b.mean, se, df, mu, alternative, level)
-
-
-def pooled_sd(a: Sample, b: Sample) -> Number:
-    """The root of the two variances' mean, each weighted by its degrees of freedom."""
-    return np.hypot(np.sqrt(a.n - 1) * a.sd, np.sqrt(b.n - 1) * b.sd) / np.sqrt(a.n + b.n - 2)
+    return t_test("pooled", read(x, y, axis=axis), mu, alternative, level)
 
 
 def paired(
@@ -194,9 +173,7 @@ def paired(
     >>> print(f"t({result.df:g}) = {result.statistic:.3f}")
     t(3) = 3.286
     """
-    d = read_pairs(x, y, axis)
-    se = d.sd / np.sqrt(d.n)
-    return t_test("paired", (d,), d.mean, se, d.n - 1, mu, alternative, level)
+    return t_test("paired", read(x, y, paired=True, axis=axis), mu, alternative, level)
 
 
 def corrected_cv(
@@ -242,7 +219,5 @@ def corrected_cv(
     for name, size in (("n_train", n_train), ("n_test", n_test)):
         if finite(name, size) <= 0:
             raise ValueError(f"{name} is {size}; give the number of cases in one fold, above 0.")
-    d = read_pairs(x, y)
-    se = d.sd * np.sqrt(1 / d.n + n_test / n_train)
-    folds = replace(d, fold=(n_train, n_test))
-    return t_test("corrected", (folds,), d.mean, se, d.n - 1, mu, alternative, level)
+    (d,) = read(x, y, paired=True)
+    return t_test("corrected", (d._replace(fold=(n_train, n_test)),), mu, alternative, level)

@@ -54,14 +54,15 @@ def whole(name: str, value: object, least: int) -> int:
     return int(number)
 
 
-def null_value(mu: object, scale: Scale) -> float:
-    """The value under the null hypothesis: by default a difference of 0 or a ratio of 1."""
-    if mu is None:
-        return float(scale != "difference")
-    value = finite("mu", mu)
+def check_test(
+    mu: object, alternative: object, level: object, scale: Scale = "difference"
+) -> tuple[float, float]:
+    """A test's null value, by default a difference of 0 or a ratio of 1, and its level."""
+    check_alternative(alternative)
+    value = float(scale != "difference") if mu is None else finite("mu", mu)
     if scale != "difference" and value <= 0:
         raise ValueError(
             f"mu is {value:g}, but with scale={scale!r} it is a ratio: 1 for no difference, or "
             "0.9 for a tenth less."
         )
-    return value
+    return value, probability("level", level)

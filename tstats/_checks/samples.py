@@ -1,14 +1,13 @@
 """A sample reduced to the three numbers that a t-test needs: mean, SD and n."""
 
 import warnings
-from dataclasses import dataclass, replace
-from typing import Any, TypeAlias
+from dataclasses import dataclass
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
-import pandas as pd
 from numpy.typing import ArrayLike
 
-from .arrays import Array, Number, along, numbers, refuse_infinity, refuse_misaligned
+from .arrays import ROUNDING, Array, Number, refuse_infinity
 from .options import finite, whole
 
 
@@ -79,98 +78,30 @@ class Count:
 Data: TypeAlias = ArrayLike | Summary
 
 
-@dataclass(frozen=True, eq=False)
-class Sample:
-    """A checked sample. For one experiment, `values` holds no missing value."""
+class Sample(NamedTuple):
+    """A sample, with all that a result says of it. `summarize` fills in its mean, SD and n."""
 
     name: str
-    mean: Number
-    sd: Number
-    n: Number
-    values: Array | None = None  # None for a Summary
-    dropped: int = 0
+    values: Any = None  # an array, with one experiment along its last axis; None for a Summary
     rounding: float = 0.0  # the share of a value that may be rounding error
     outcome: str = "value"  # what was measured
+    mean: Number = None
+    sd: Number = None
+    n: Number = None
+    dropped: int = 0
     rows: int = 0  # if each value is the mean of a unit, the rows behind them all
+    rows_each: float = 1  # and the harmonic mean of the rows behind each
     levels: tuple[str, ...] = ()  # on an ordered scale, what the values 1, 2, ... stand for
-    pair: tuple["Sample", "Sample"] | None = None  # the samples whose differences these are
+    pair: "tuple[Sample, ...]" = ()  # the two samples whose differences these are
     fold: tuple[float, float] | None = None  # for cross-validation, its training and test cases
 
 
-Samples: TypeAlias = tuple[Sample, ...]
+Samples: TypeAlias = tuple[Sample, ...]  # one sample, two, or one of differences within pairs
 
 
-@dataclass(frozen=True)
-class Named:
-    """Data with the names under which results and errors should mention them."""
-
-    data: Any
-    name: str
-    outcome: str = "value"
-    dropped: int = 0  # already left out
-    rows: int = 0
-    levels: tuple[str, ...] = ()
-
-
-def read_one(x: Any, axis: int | None = None) -> Sample:
-    """One sample, which must vary."""
-    sample = _read(named(x)[0], axis)
-    return _with_spread([sample], f"{sample.name} has no spread: all its values are the same")[0]
-
-
-def read_two(x: Any, y: Any, axis: int | None = None) -> tuple[Sample, Sample]:
-    """Two independent samples, at least one of which must vary."""
-    a, b = (_read(given, axis) for given in named(x, y))
-    shapes = [np.shape(s.mean) for s in (a, b) if isinstance(s.mean, np.ndarray)]
-    if len(set(shapes)) > 1:
-        raise ValueError(
-            f"With axis={axis}, x holds experiments in the shape {shapes[0]} and y in the shape "
-            f"{shapes[1]}. The two may differ in length only along that axis."
-        )
-    cause = f"Neither {a.name} nor {b.name} has any spread: within each, all values are the same"
-    a, b = _with_spread([a, b], cause)
-    return a, b
-
-
-def read_pairs(x: Any, y: Any, axis: int | None = None, *, constant_ok: bool = False) -> Sample:
-    """The differences x - y within complete pairs, which must vary unless `constant_ok`."""
-    first, second = named(x, y)
-    if isinstance(first.data, Summary) or isinstance(second.data, Summary):
-        raise TypeError(
-            "A Summary does not say which values are paired. Pass the values themselves, or a "
-            "Summary of the differences as a single sample."
-        )
-    (a, a_rounding), (b, b_rounding) = _values(first, axis), _values(second, axis)
-    if a.shape != b.shape:
-        sizes = (len(a), len(b)) if axis is None else (np.shape(x), np.shape(y))
-        raise ValueError(
-            f"Paired samples must be of equal length, but x has {sizes[0]} values and y has "
-            f"{sizes[1]}. Put NaN where a partner is missing, or treat the groups as independent."
-        )
-    refuse_misaligned(first.data, second.data)
-
-    name, rounding = f"{first.name} - {second.name}", max(a_rounding, b_rounding)
-    with np.errstate(invalid="ignore"):
-        differences = a - b
-    if not np.isfinite(differences).all():
-        refuse_infinity(a, first.name)
-        refuse_infinity(b, second.name)
-        incomplete = np.isnan(differences)
-        a, b = np.where(incomplete, np.nan, a), np.where(incomplete, np.nan, b)
-    both = replace(first, name=name, rows=first.rows + second.rows)
-    d = _summarize(both, differences, rounding, "complete pairs")
-    pair = _summarize(first, a, a_rounding), _summarize(second, b, b_rounding)
-    # A difference inherits the rounding error of the two values that it came from.
-    noise = rounding * np.maximum(*(abs(s.mean) + s.sd for s in pair))
-    d = replace(d, sd=plain(d.sd * (d.sd > noise)), pair=pair)
-    if constant_ok:
-        return d
-    return _with_spread([d], f"The differences {name} have no spread: they are all the same")[0]
-
-
-def read_any(*data: Any) -> list[Sample]:
-    """One sample or two independent ones, whether or not they vary."""
-    return [_read(given, None) for given in named(*data)[: len(data)]]
+def groups(samples: Samples) -> Samples:
+    """The samples as they were measured, rather than their differences."""
+    return samples[0].pair or samples
 
 
 def plain(value: Number) -> Number:
@@ -178,96 +109,84 @@ def plain(value: Number) -> Number:
     return value if isinstance(value, np.ndarray) and value.ndim else float(value)
 
 
-def named(x: Any, y: Any = None) -> tuple[Named, Named]:
-    """Series lend their names: one shared name is the outcome, two name the groups."""
-    if isinstance(x, Named):
-        return x, y
-    a, b = (s.name if isinstance(s, pd.Series) and isinstance(s.name, str) else "" for s in (x, y))
-    if a and y is None:
-        return Named(x, a, a), Named(y, "y")
-    if a and b and a != b:
-        return Named(x, a), Named(y, b)
-    outcome = a if a and a == b else "value"
-    return Named(x, "x", outcome), Named(y, "y", outcome)
-
-
-def _values(given: Named, axis: int | None) -> tuple[Array, float]:
-    if isinstance(given.data, Count):
-        raise TypeError(f"{given.name} is a Count of yeses. Compare those with proportions.")
-    values, rounding = numbers(given.data, given.name)
-    return along(values, given.name, axis), rounding
-
-
-def _read(given: Named, axis: int | None) -> Sample:
-    if isinstance(known := given.data, Summary):
-        return Sample(given.name, known.mean, known.sd, known.n, outcome=given.outcome)
-    return _summarize(given, *_values(given, axis))
-
-
-def _mean_and_sd(values: Array, n: Number, missing: Any = None) -> Number:
-    """The mean and the SD along the last axis. Missing places must hold zero."""
-    if values.size > 4096 and missing is None:
+def mean_and_sd(values: Array) -> tuple[Number, Number]:
+    """Both along the last axis. The SD of equal values is exactly 0."""
+    n = values.shape[-1]
+    if values.size > 4096:
         # One pass needs no copy, and loses no digits that matter unless the mean dwarfs the SD.
         mean = np.einsum("...i->...", values) / n
-        variance = (np.vecdot(values, values) - n * mean**2) / (n - 1)
+        variance = (np.einsum("...i,...i->...", values, values) - n * mean**2) / (n - 1)
         if (mean**2 < 1000 * variance).all():
             return mean, np.sqrt(variance)
     mean = values.sum(axis=-1) / n
     deviations = values - mean[..., np.newaxis]
-    if missing is not None:
-        deviations[missing] = 0
-    return mean, np.sqrt(np.vecdot(deviations, deviations) / (n - 1))
+    sd = np.sqrt(np.vecdot(deviations, deviations) / (n - 1))
+    return mean, sd * (sd > ROUNDING * abs(mean))
 
 
-def _summarize(given: Named, values: Array, rounding: float, units: str = "values") -> Sample:
-    n: Number = values.shape[-1]
-    dropped = 0
-    with np.errstate(all="ignore"):
-        mean, sd = _mean_and_sd(values, n)
-        # Anything unusual shows in the SD, so clean data need no other check.
-        least, most = (sd.min(initial=1), sd.max(initial=1)) if sd.ndim else (sd, sd)
-        if not 1e-140 < least <= most < 1e140:
-            refuse_infinity(values, given.name)
-            missing = np.isnan(values)
-            n, dropped = n - missing.sum(axis=-1), int(missing.sum())
-            filled = np.where(missing, 0, values)
-            # Squares of extreme values leave float64's range; scaling by 2 ** k is exact.
-            _, k = np.frexp(abs(filled).max(axis=-1, initial=0))
-            mean, sd = _mean_and_sd(np.ldexp(filled, -k[..., np.newaxis]), n, missing)
-            mean, sd = np.ldexp(mean, k), np.where(n > 1, np.ldexp(sd, k), np.nan)
-            if values.ndim == 1:
-                values, n = values[~missing], int(n)
+@np.errstate(all="ignore")
+def summarize(sample: Sample, what: str = "values") -> Sample:
+    """The sample with its mean, SD and n. Missing values are left out and counted."""
+    if (values := sample.values) is None:
+        return sample
+    n, dropped, (mean, sd) = values.shape[-1], sample.dropped, mean_and_sd(values)
+    # Anything unusual shows in the SD, so clean data need no other check.
+    least, most = (sd.min(initial=1), sd.max(initial=1)) if sd.ndim else (sd, sd)
+    if not 1e-140 < least <= most < 1e140:
+        refuse_infinity(values, sample.name)
+        missing = np.isnan(values)
+        n, dropped = n - missing.sum(axis=-1), dropped + int(missing.sum())
+        # Squares of extreme values leave float64's range; scaling by 2 ** k is exact.
+        _, k = np.frexp(np.nanmax(abs(values), axis=-1, initial=0))
+        scaled = np.ldexp(values, -k[..., np.newaxis])
+        mean = np.nansum(scaled, axis=-1) / n
+        squares = np.nansum((scaled - mean[..., np.newaxis]) ** 2, axis=-1)
+        mean, sd = np.ldexp([mean, np.sqrt(squares / np.maximum(n - 1, 0))], k)
+        if values.ndim == 1:
+            values, n = values[~missing], int(n)
     if values.shape[-1] < 2:
-        units = "units" if given.rows else units
         raise ValueError(
-            f"A comparison needs at least 2 {units} to measure spread, but {given.name} has "
-            f"{values.shape[-1]}" + (f" (and {dropped} missing)." if dropped else ".")
+            f"A comparison needs at least 2 {'units' if sample.rows else what} to measure spread, "
+            f"but {sample.name} has {values.shape[-1]}"
+            + (f" (and {dropped} missing)." if dropped else ".")
         )
     mean, sd = plain(mean), plain(sd)
-    sd = sd * (sd > rounding * abs(mean))
-    about = given.outcome, given.rows, given.levels
-    return Sample(given.name, mean, sd, n, values, dropped + given.dropped, rounding, *about)
+    sd = sd * (sd > sample.rounding * abs(mean))
+    return sample._replace(values=values, mean=mean, sd=sd, n=n, dropped=dropped)
 
 
-def _with_spread(samples: list[Sample], cause: str) -> list[Sample]:
+@np.errstate(invalid="ignore")
+def pair_up(x: Sample, y: Sample) -> Sample:
+    """The differences x - y within complete pairs, summarized."""
+    values = x.values - y.values
+    if not np.isfinite(values).all():
+        for side in (x, y):
+            refuse_infinity(side.values, side.name)
+        x, y = (s._replace(values=np.where(np.isnan(values), np.nan, s.values)) for s in (x, y))
+    name, rounding = f"{x.name} - {y.name}", max(x.rounding, y.rounding)
+    d = Sample(name, values, rounding, x.outcome, dropped=x.dropped, rows=x.rows + y.rows)
+    d, x, y = summarize(d, "complete pairs"), summarize(x), summarize(y)
+    # A difference inherits the rounding error of the two values that it came from.
+    noise = rounding * np.maximum(abs(x.mean) + x.sd, abs(y.mean) + y.sd)
+    return d._replace(sd=plain(d.sd * (d.sd > noise)), pair=(x, y))
+
+
+def with_spread(samples: Samples) -> Samples:
     """Refuse an experiment with no spread; in an array of them, mark it with NaN and warn."""
-    spread = sum(sample.sd for sample in samples)
-    if isinstance(spread, float):
-        if spread == 0:
-            raise ValueError(
-                f"{cause} (up to rounding). With no noise to measure against, t and d are "
-                "undefined. Check that these are the right data, recorded with enough digits."
-            )
-        return samples
-    usable = np.asarray(spread > 0)
-    if usable.all():
+    usable = sum(sample.sd for sample in samples) > 0
+    if usable is False:
+        which = "the differences " if samples[0].pair else ""
+        raise ValueError(
+            f"There is no spread in {which}{' or in '.join(s.name for s in samples)}: the values "
+            "are all the same (up to rounding). With no noise to measure against, t and d are "
+            "undefined. Check that these are the right data, recorded with enough digits."
+        )
+    if usable is True or usable.all():
         return samples
     warnings.warn(
         f"{(~usable).sum()} of {usable.size} experiments have no spread or fewer than 2 values; "
         "their results are NaN.",
         stacklevel=4,
     )
-    return [
-        replace(s, sd=np.where(usable, s.sd, np.nan), n=np.where(usable, s.n, np.nan))
-        for s in samples
-    ]
+    blank = np.where(usable, 0, np.nan)
+    return tuple(sample._replace(sd=sample.sd + blank, n=sample.n + blank) for sample in samples)

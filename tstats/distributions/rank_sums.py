@@ -8,126 +8,139 @@ approximation, which unlike the normal curve keeps its accuracy far into the tai
 import numpy as np
 from scipy import special
 
-from .._checks.arrays import Array, Number
+from .._checks.arrays import Number
 from .._checks.options import Alternative
 
+LOG_2 = np.log(2)
 MOST_CASES = 50_000  # enumerated at once
 MOST_ADDITIONS = 6 * 10**7  # in counting: about a hundredth of a second
 
 
 def pvalue(
-    ranks: Array, chosen: Number, fixed: bool, alternative: Alternative
+    chosen: Number, others: Number, fixed: bool, alternative: Alternative
 ) -> tuple[float, bool]:
-    """The p-value of the sum of `ranks[chosen]`, and whether it is exact.
+    """The p-value of the chosen values' rank sum, and whether it is exact.
 
-    With `fixed`, every choice of as many ranks is equally likely; without, every choice at all.
+    `chosen` and `others` count each distinct value, from the lowest up. With `fixed`, every choice
+    of as many values is equally likely; without, every choice at all.
     """
-    doubled = np.rint(2 * ranks).astype(np.int64)  # tied ranks may end in a half
+    share = chosen.sum() / (chosen.sum() + others.sum()) if fixed else 0.5
 
     def tail(upper: bool) -> tuple[float, bool]:
         """If the chosen ranks are high, the others are low, and so are their mirror images."""
-        swap = chosen.mean() > 0.5 if fixed else upper  # the smaller group is quicker to count
-        group, values = chosen ^ swap, doubled if upper == swap else doubled.max() - doubled
-        return _at_most(values, int(values @ group), int(group.sum()) if fixed else None)
+        swap = share > 0.5 if fixed else upper  # the smaller group is quicker to count
+        group, way = others if swap else chosen, 1 if upper == swap else -1
+        values = ranks if way > 0 else ranks[-1] - ranks
+        urn = Urn(values[::way], sizes[::way], fixed)
+        return _at_most(urn, left=group.sum() if fixed else 0, room=group @ values)
 
-    if alternative != "two-sided":
-        p, exact = tail(alternative == "greater")
-    else:
-        high = doubled @ chosen > doubled.sum() * (chosen.mean() if fixed else 0.5)
-        p, exact = tail(high)
+    sizes = chosen + others
+    ranks = 2 * np.cumsum(sizes) - sizes + 1  # doubled, since tied ranks may end in a half
+    high = chosen @ ranks > share * (sizes @ ranks)
+    p, exact = tail(high if alternative == "two-sided" else alternative == "greater")
+    if alternative == "two-sided":
         p = 2 * (p if p < 0.5 else min(p, tail(not high)[0]))
     return min(float(f"{p:.12g}"), 1.0), exact  # rounded, so that 1/20 is still 0.05
 
 
-def _at_most(ranks: Number, total: int, count: int | None) -> tuple[float, bool]:
+class Urn:
+    """The ranks to choose from: `sizes` copies of each of the ascending `values`."""
+
+    def __init__(self, values: Number, sizes: Number, fixed: bool) -> None:
+        self.values, self.sizes, self.fixed = values, sizes, fixed
+        self.ranks = np.repeat(values, sizes)
+        self.n, self.sums = len(self.ranks), np.concatenate([[0], np.cumsum(self.ranks)])
+        # Each rank that is taken adds `base`, and a whole number of steps.
+        self.base = values[0] if fixed and self.n else 0
+        self.step = np.gcd.reduce(values - self.base)
+
+    def extremes(self, left: Number) -> tuple[Number, Number]:
+        """The least and the greatest sum of a choice."""
+        return self.sums[left], self.sums[-1] - self.fixed * self.sums[self.n - left]
+
+
+def _at_most(urn: Urn, left: Number, room: Number) -> tuple[float, bool]:
     """Each case has a chance, a number of ranks `left` to take, and `room` under the total."""
-    fixed, settled = count is not None, 0.0
-    values, sizes = np.unique(ranks, return_counts=True)
-    chance, left, room = np.ones(1), np.array([count or 0]), np.array([total])
+    settled, chance, left, room = 0.0, np.ones(1), np.array([left]), np.array([room])
     while True:
-        n, sums = sizes.sum(), np.cumsum(np.r_[0, np.repeat(values, sizes)])
-        least, most = sums[left], sums[-1] - (sums[n - left] if fixed else 0)
+        least, most = urn.extremes(left)
         settled += chance[room >= most].sum()
         open_ = (least <= room) & (room < most)
-        chance, left, room, least = chance[open_], left[open_], room[open_], least[open_]
+        chance, left, room = chance[open_], left[open_], room[open_]
         if not chance.size:
             return settled, True
-        tie = sizes.argmax()
-        taken = np.arange(min(sizes[tie], left.max() if fixed else n) + 1)
-        counted = _counted(values, sizes, left, room, least, fixed)
-        if counted is not None:
+        if (counted := _counted(urn, left, room)) is not None:
             return settled + chance @ counted, True
         if chance.size <= 100:  # approximating many cases is slow, and they blur each other anyway
-            fallback = settled, chance, (values, sizes, left, room, fixed)
-        if sizes[tie] < max(n / 10, 2) or chance.size * taken.size > MOST_CASES:
+            fallback = settled, chance, (urn, left, room)
+        tie = urn.sizes.argmax()
+        size, value, n = urn.sizes[tie], urn.values[tie], urn.n
+        taken = np.arange(min(size, left.max() if urn.fixed else n) + 1)
+        if size < max(n / 10, 2) or chance.size * taken.size > MOST_CASES:
             settled, chance, cases = fallback
             return settled + chance @ _saddlepoint(*cases), False
-        log_chance = _log_choose(sizes[tie], taken) - (0 if fixed else sizes[tie] * np.log(2))
-        if fixed:
-            rest = _log_choose(n - sizes[tie], left[:, None] - taken)
-            log_chance = log_chance + rest - _log_choose(n, left[:, None])
-        chances = chance[:, None] * np.exp(log_chance)
+        # Split each case by the number that it takes from the largest tie.
+        k = left[:, np.newaxis]
+        rest = _log_choose(n - size, k - taken) - _log_choose(n, k) if urn.fixed else -size * LOG_2
+        chances = chance[:, np.newaxis] * np.exp(_log_choose(size, taken) + rest)
         case, taken = np.nonzero(chances)
-        chance, room = chances[case, taken], room[case] - values[tie] * taken
-        left = left[case] - fixed * taken
-        values, sizes = np.delete(values, tie), np.delete(sizes, tie)
+        chance, room = chances[case, taken], room[case] - value * taken
+        left = left[case] - urn.fixed * taken
+        urn = Urn(np.delete(urn.values, tie), np.delete(urn.sizes, tie), urn.fixed)
 
 
 def _log_choose(n: Number, k: Number) -> Number:
     return special.gammaln(n + 1) - special.gammaln(k + 1) - special.gammaln(n - k + 1)
 
 
-def _counted(
-    values: Number, sizes: Number, left: Number, room: Number, least: Number, fixed: bool
-) -> Array | None:
+def _counted(urn: Urn, left: Number, room: Number) -> Number:
     """The exact chances, from the number of ways to reach each sum; None if that is too slow."""
-    base, most, n = values[0] * fixed, left.max(), sizes.sum()
-    step = np.gcd.reduce(values - base)
-    ranks, width = np.repeat((values - base) // step, sizes), (room - left * base) // step
+    most, fixed, widths = int(left.max()), int(urn.fixed), (room - left * urn.base) // urn.step
     # A rank that would overshoot even beside the smallest others plays no part.
-    ranks = ranks[ranks <= ranks[max(most - 1, 0)] + (room - least).max() // step]
+    useful = urn.ranks[max(most - 1, 0)] + (room - urn.sums[left]).max()
+    count, width = np.searchsorted(urn.ranks, useful, side="right"), int(widths.max()) + 1
     # Ranks on both sides of a large tie are still lumpy without it, and worth a longer wait.
-    lumpy = values.size > 10 and np.diff(values).max() > np.ptp(values) / 2
-    if (
-        ranks.size * (most + 1 if fixed else 2) / (20 if lumpy else 1) * width.max()
-        > MOST_ADDITIONS
-    ):
+    values = urn.values
+    lumpy = values.size > 10 and np.diff(values).max() > (values[-1] - values[0]) / 2
+    if count * (most + 2.0 - fixed) * (width - 1) > MOST_ADDITIONS * (20 if lumpy else 1):
         return None
-    ways = np.zeros((most + 1, width.max() + 1))  # by the number taken, and by their sum
-    ways[0, 0], reach = 1, np.cumsum(np.r_[0, ranks])
+    every = _log_choose(urn.n, left) if fixed else urn.n * LOG_2
+    if (_log_choose(urn.n, min(most, urn.n // 2)) if fixed else every) > 700:
+        return None  # a float cannot hold so many ways
+    ways = np.zeros((most + 1, width))  # by the number taken, and by their sum
+    ways[0, 0], ranks, highest = 1, ((urn.ranks[:count] - urn.base) // urn.step).tolist(), 0
     for seen, rank in enumerate(ranks):
-        highest = reach[seen] - (reach[max(seen - most + 1, 0)] if fixed else 0)
-        end = max(min(highest + 1, ways.shape[1] - rank), 0)
-        rows = min(seen + 1, max(most, 1))
-        ways[int(fixed) : fixed + rows, rank : rank + end] += ways[:rows, :end]
-    every = _log_choose(n, left) if fixed else n * np.log(2)
-    chances: Array = np.exp(np.log(ways.cumsum(axis=1)[left, width]) - every)
-    return chances
+        end, rows = max(min(highest + 1, width - rank), 0), min(seen + 1, max(most, 1))
+        ways[fixed : fixed + rows, rank : rank + end] += ways[:rows, :end]
+        # The highest sum so far, of a choice that has room for one more.
+        highest += rank - (ranks[seen + 1 - most] if 0 < most <= seen + 1 else 0)
+    return np.exp(np.log(ways.cumsum(axis=1)[left, widths]) - every)
 
 
-def _saddlepoint(values: Number, sizes: Number, left: Number, room: Number, fixed: bool) -> Array:
+def _saddlepoint(urn: Urn, left: Number, room: Number) -> Number:
     """Skovgaard's approximation: tilt each rank's chance until this sum is the expected one."""
-    n, origin = sizes.sum(), np.average(values, weights=sizes) if fixed else 0
-    step = np.gcd.reduce(values - fixed * values[0])
-    edge = room - (room - left * values[0]) % step + step / 2  # midway between two possible sums
-    unit = abs(values - origin).max()
+    values, sizes, fixed, n, step = urn.values, urn.sizes, urn.fixed, urn.n, urn.step
+    origin = urn.sums[-1] / n if fixed else 0
+    edge = room - (room - left * urn.base) % step + step / 2  # midway between two possible sums
+    unit = max(values[-1] - origin, origin - values[0])
     if values.size > 1000:  # merge neighbours, far more finely than the room to either end
-        sums = np.cumsum(np.r_[0, np.repeat(values, sizes)])
-        margin = np.minimum(edge - sums[left], sums[-1] - fixed * sums[n - left] - edge)
+        least, most = urn.extremes(left)
+        margin = np.minimum(edge - least, most - edge)
         width = min(unit / 300, (margin / (left if fixed else n)).min() / 30)
-        starts = np.flatnonzero(np.diff(np.floor(values / width), prepend=-1))
-        totals, sizes = (np.add.reduceat(v, starts) for v in (values * sizes, sizes))
-        values = totals / sizes
+        ends = np.r_[0, np.flatnonzero(np.diff(np.floor(urn.ranks / width))) + 1, n]
+        sizes = np.diff(ends)
+        values = np.diff(urn.sums[ends]) / sizes
+    # There is one tilt for the sum and, if the number taken is fixed, one before it for that.
     terms = np.array([np.ones(values.size), (values - origin) / unit])[1 - fixed :]
     goal = np.c_[left, (edge - left * origin) / unit][:, 1 - fixed :]
     share = left / n if fixed else np.full(left.size, 0.5)
-    start = np.c_[special.logit(share), 0 * share][:, 1 - fixed :]
+    tilt = np.c_[special.logit(share), 0 * share][:, 1 - fixed :]
 
-    def height(tilt: Array) -> Number:
+    def height(tilt: Number) -> Number:
         return np.logaddexp(0, tilt @ terms) @ sizes - np.vecdot(tilt, goal)
 
-    tilt, flat = start, height(start)
-    lowest, length = flat, np.ones(left.size)
+    flat = lowest = height(tilt)
+    length = np.ones(left.size)
     for _ in range(500):  # Newton's method, with a shorter step wherever one does not descend
         p = special.expit(tilt @ terms)
         curvature = (terms * (sizes * p * (1 - p))[:, None]) @ terms.T
@@ -144,5 +157,4 @@ def _saddlepoint(values: Number, sizes: Number, left: Number, room: Number, fixe
     with np.errstate(all="ignore"):
         u = 2 * np.sinh(tilt[:, -1] * step / unit / 2) * unit / step * np.sqrt(variance)
         correction = np.log(u / w) / w
-    chances: Array = special.ndtr(w + np.where((abs(w) > 0.01) & (u != 0), correction, 0))
-    return chances
+    return special.ndtr(w + np.where((abs(w) > 0.01) & (u != 0), correction, 0))

@@ -19,10 +19,15 @@ def t_critical(df: Number, alpha: Number, alternative: Alternative) -> Number:
     return -special.stdtrit(df, alpha / 2 if alternative == "two-sided" else alpha)
 
 
-def noncentral_cdf(t: Number, df: Number, noncentrality: Number) -> Number:
-    """The noncentral t's area below t. SciPy gives NaN only where it is 0 or 1 to many digits."""
-    area = special.nctdtr(df, noncentrality, t)
-    return np.where(np.isnan(area), t > noncentrality, area)
+def noncentral_beyond(t: Number, df: Number, shift: Number, alternative: Alternative) -> Number:
+    """The noncentral t's area above t, below -t, or both, when its noncentrality is `shift`."""
+    shift = {"greater": shift, "less": -shift, "two-sided": abs(shift)}[alternative]
+    if alternative == "two-sided":  # the square of t is an F, which holds both tails at once
+        area = 1 - special.ncfdtr(1, df, shift**2, t**2)
+    else:  # as the lower tail of the mirror image, where small areas keep their digits
+        area = special.nctdtr(df, -shift, -t)
+    # SciPy gives NaN only where the area is 0 or 1 to many digits.
+    return np.where(np.isnan(area), shift > t, area).clip(0, 1)
 
 
 def noncentrality_limit(t: Number, df: Number, share: float) -> Number:
@@ -42,7 +47,7 @@ def noncentrality_limit(t: Number, df: Number, share: float) -> Number:
     before, missed = limit[todo] + 0.01, np.nan
     for _ in range(50):
         here = limit[todo]
-        area = np.clip(noncentral_cdf(t[todo], df[todo], here), 1e-300, 1 - 1e-16)
+        area = noncentral_beyond(-t[todo], df[todo], here, "less").clip(1e-300, 1 - 1e-16)
         miss = -special.ndtri(area) - goal[todo]
         with np.errstate(all="ignore"):
             step = miss * (here - before) / (miss - missed)

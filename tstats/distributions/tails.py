@@ -1,6 +1,7 @@
 """From the tails of a test to its p-value, and to the interval of the values that it lets stand."""
 
 from collections.abc import Callable
+from functools import cache
 from math import exp, log
 
 import scipy  # its slow submodules load on first use
@@ -35,6 +36,7 @@ def invert(
     least, most = (forth(min(max(end, 1e-30), 1e30) if ends[0] >= 0 else end) for end in ends)
 
     def limit(side: int) -> float:
+        @cache
         def excess(at: float) -> float:  # as a normal score, which is nearly a straight line
             return float(special.ndtri(min(max(tail(back(at), -side), 1e-12), 1 - 1e-12)) - goal)
 

@@ -1,11 +1,10 @@
-"""What the permutation test and the bootstrap share: batches, and the moments of each row."""
+"""What the permutation test and the bootstrap share: their options, and working in batches."""
 
 from collections.abc import Iterator
 from typing import TypeAlias
 
 import numpy as np
 
-from .._checks.arrays import Array
 from .._checks.options import whole
 
 Seed: TypeAlias = int | np.random.Generator | None
@@ -37,11 +36,3 @@ def batches(resamples: int, n: int) -> Iterator[int]:
     rows = max(BATCH // n, 1)
     for done in range(0, resamples, rows):
         yield min(rows, resamples - done)
-
-
-def mean_and_variance(rows: Array) -> tuple[Array, Array]:
-    """The mean and the sample variance of each row; the variance of equal values is exactly 0."""
-    n = rows.shape[1]
-    shifted = rows - rows[:, :1]
-    mean = shifted.sum(axis=1) / n
-    return mean + rows[:, 0], (np.vecdot(shifted, shifted) - n * mean**2) / (n - 1)

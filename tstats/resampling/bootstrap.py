@@ -1,30 +1,22 @@
 """Bootstrap intervals: the sample stands in for the population."""
 
-from collections.abc import Callable
-from functools import partial
-from typing import Literal, NamedTuple
+from typing import Literal
 
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy import special
 
+from .._checks.arguments import one_or_two, read
 from .._checks.arrays import Array, Number
 from .._checks.options import check_choice, check_flag, probability
-from .._checks.samples import read_one, read_pairs, read_two
-from .._checks.ties import raw
+from .._checks.samples import Sample, Samples, mean_and_sd, with_spread
+from ..effects import standardizer
 from ..results import Bootstrap, Interval
-from .batches import Seed, batches, check_resamples, generator, mean_and_variance
+from ..standard_errors import difference, standard_error
+from .batches import Seed, batches, check_resamples, generator
 
 # The work is done in units of the data's SD, where anything smaller than this is rounding.
 TINY = 1e-9
-
-
-class Moments(NamedTuple):
-    """One group's mean, variance and size: in the data, or as arrays over its resamples."""
-
-    mean: Number
-    variance: Number
-    n: int
 
 
 def bootstrap(
@@ -75,7 +67,6 @@ def bootstrap(
     >>> result.method, result.estimate, result.ci.low < 14 < result.ci.high
     ('studentized', 14.0, True)
     """
-    check_flag("paired", paired)
     check_flag("pooled", pooled)
     check_choice("of", of, ("difference", "d"))
     if method is None and of == "d":
@@ -85,56 +76,46 @@ def bootstrap(
         )
     method = "studentized" if method is None else method
     check_choice("method", method, ("studentized", "percentile", "bca"))
-    if paired and y is None:
-        raise ValueError("paired=True needs y. If x holds the differences, leave paired out.")
     level, resamples, rng = probability("level", level), check_resamples(resamples), generator(rng)
-    samples = (read_one(x),) if y is None else (read_pairs(x, y),) if paired else read_two(x, y)
+    samples = with_spread(read(*one_or_two(x, y), paired=paired, stand_in=None))
 
+    # Centred values keep their digits. The first sample's mean carries the whole difference.
     unit = max(sample.sd for sample in samples)
-    groups = [(raw(sample) - sample.mean) / unit for sample in samples]
-    difference = samples[0].mean - sum(sample.mean for sample in samples[1:])
-    offset = difference / unit
-    original = [Moments(0.0, (sample.sd / unit) ** 2, sample.n) for sample in samples]
-    statistic = partial(_statistic, offset=offset, of=of, pooled=pooled)
-    estimate, se = statistic(original)
-    resampled = [_resample(group, resamples, rng) for group in groups]
-    draws, ses = statistic(resampled)
+    data = tuple(
+        s._replace(values=(s.values - s.mean) / unit, mean=mean / unit, sd=s.sd / unit)
+        for s, mean in zip(samples, (difference(samples), 0), strict=False)
+    )
+    estimate, se = _statistic(data, of, pooled)
+    draws, ses = _statistic(tuple(_resample(s, resamples, rng) for s in data), of, pooled)
 
     tails = np.array([1 - level, 1 + level]) / 2
     if method == "studentized":
-        t = _ratio(draws - estimate, ses)
-        limits = estimate - se * _quantiles(t, tails)[::-1]
+        limits = estimate - se * _quantiles(_ratio(draws - estimate, ses), tails)[::-1]
     elif method == "percentile":
         limits = _quantiles(draws, tails)
     else:
-        left_out = _jackknife(groups, original, statistic)
-        limits = _quantiles(draws, _bca_tails(tails, draws - estimate, left_out))
+        limits = _quantiles(draws, _bca_tails(tails, draws - estimate, _skew(data, of, pooled)))
 
-    back = unit if of == "difference" else 1
-    value = difference if of == "difference" else float(estimate)
+    value, back = (difference(samples), unit) if of == "difference" else (float(estimate), 1)
     ci = Interval(*(limits * back).tolist())
     return Bootstrap(samples, method, of, value, ci, level, draws * back, float(se * back))
 
 
-def _statistic(
-    groups: list[Moments], offset: float, of: str, pooled: bool
-) -> tuple[Number, Number]:
-    """The estimate and its standard error. Each group's mean is measured from that in the data."""
-    difference = offset + groups[0].mean - sum(group.mean for group in groups[1:])
+def _resample(sample: Sample, resamples: int, rng: np.random.Generator) -> Sample:
+    """The sample drawn again and again, as one whose mean and SD are arrays."""
+    picks = (rng.integers(sample.n, size=(rows, sample.n)) for rows in batches(resamples, sample.n))
+    mean, sd = np.concatenate([mean_and_sd(sample.values.take(p)) for p in picks], axis=1)
+    return sample._replace(mean=sample.mean + mean, sd=np.maximum(sd, TINY**2))  # never 0 / 0
+
+
+def _statistic(samples: Samples, of: str, pooled: bool) -> tuple[Number, Number]:
+    """The estimate and its standard error."""
     if of == "difference":
-        return difference, np.sqrt(sum(group.variance / group.n for group in groups))
-    weights = [group.n - 1 if pooled else 1 for group in groups]
-    parts = [w / sum(weights) * g.variance for w, g in zip(weights, groups, strict=True)]
-    d = _ratio(difference, np.sqrt(variance := sum(parts)))
+        return difference(samples), standard_error(samples)[0]
+    (sd, df, _), (se, _) = standardizer(samples, pooled), standard_error(samples, pooled)
+    d = _ratio(difference(samples), sd)
     # The large-sample standard error of d for normal data. An infinite d has none.
-    squared = 0
-    for weight, group in zip(weights, groups, strict=True):
-        relative = 1 if pooled else (group.variance + TINY**2) / (variance + TINY**2)
-        share = weight / sum(weights) * relative
-        with np.errstate(invalid="ignore"):
-            squared += relative / group.n + (d * share) ** 2 / (2 * max(group.n - 1, 1))
-    se = np.sqrt(squared)
-    return d, np.where(np.isfinite(d), se, 0)
+    return d, np.where(np.isfinite(d), np.hypot(se / sd, d / np.sqrt(2 * df)), 0)
 
 
 def _ratio(distance: Number, spread: Number) -> Number:
@@ -142,15 +123,6 @@ def _ratio(distance: Number, spread: Number) -> Number:
     flat = spread <= TINY
     endless = np.where(abs(distance) <= TINY, 0, np.copysign(np.inf, distance))
     return np.where(flat, endless, distance / np.where(flat, 1, spread))
-
-
-def _resample(values: Array, resamples: int, rng: np.random.Generator) -> Moments:
-    n = len(values)
-    parts = [
-        mean_and_variance(values[rng.integers(n, size=(rows, n))]) for rows in batches(resamples, n)
-    ]
-    mean, variance = np.concatenate(parts, axis=1)
-    return Moments(mean, variance, n)
 
 
 def _quantiles(draws: Array, tails: Array) -> Array:
@@ -175,28 +147,25 @@ def _too_few_values(cause: str) -> ValueError:
     )
 
 
-def _jackknife(
-    groups: list[Array], original: list[Moments], statistic: Callable[..., Number]
-) -> list[Array]:
-    """For each group, the estimate with each of its values left out in turn."""
-    estimates = []
-    for place, (values, (_, variance, n)) in enumerate(zip(groups, original, strict=True)):
-        squares = (n - 1) * variance - values**2 * n / (n - 1)
-        squares[squares < TINY] = 0
-        without = Moments(-values / (n - 1), squares / max(n - 2, 1), n - 1)
-        with np.errstate(invalid="ignore"):  # one value alone has no d
-            estimates.append(statistic([*original[:place], without, *original[place + 1 :]])[0])
-    return estimates
+@np.errstate(all="ignore")  # one value alone has no degrees of freedom
+def _skew(samples: Samples, of: str, pooled: bool) -> Number:
+    """Efron's acceleration, from the estimate with each value left out in turn."""
+    influences = []
+    for place, s in enumerate(samples):
+        squares = (s.n - 1) * s.sd**2 - s.values**2 * s.n / (s.n - 1)
+        sd = np.sqrt(np.where(squares < TINY, TINY**4, squares) / max(s.n - 2, 1))
+        without = s._replace(mean=s.mean - s.values / (s.n - 1), sd=sd, n=s.n - 1)
+        estimates, _ = _statistic((*samples[:place], without, *samples[place + 1 :]), of, pooled)
+        if not np.isfinite(estimates).all():
+            raise _too_few_values("without one of them, the rest have no spread")
+        influences.append((estimates.mean() - estimates) * (s.n - 1) / s.n)
+    influence = np.concatenate(influences)
+    return (influence**3).sum() / (6 * (influence**2).sum() ** 1.5)
 
 
-def _bca_tails(tails: Array, errors: Array, left_out: list[Array]) -> Array:
+def _bca_tails(tails: Array, errors: Array, skew: float) -> Number:
     """Efron's adjustment of the two tail areas for bias and for skew."""
-    if not all(np.isfinite(estimates).all() for estimates in left_out):
-        raise _too_few_values("without one of them, the rest have no spread")
-    influence = np.concatenate([(e.mean() - e) * (len(e) - 1) / len(e) for e in left_out])
-    acceleration = (influence**3).sum() / (6 * (influence**2).sum() ** 1.5)
     below = ((errors < -TINY).mean() + (errors <= TINY).mean()) / 2
     bias = special.ndtri(np.clip(below, TINY, 1 - TINY))
     z = bias + special.ndtri(tails)
-    adjusted: Array = special.ndtr(bias + z / np.maximum(1 - acceleration * z, TINY))
-    return adjusted
+    return special.ndtr(bias + z / np.maximum(1 - skew * z, TINY))

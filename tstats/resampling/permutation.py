@@ -1,18 +1,24 @@
 """Permutation tests: the null distribution comes from rearranging the data."""
 
 from collections.abc import Iterator
-from itertools import combinations, islice, product
+from itertools import combinations, islice
 from math import comb
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .._checks.arrays import Array
-from .._checks.options import Alternative, check_alternative, check_flag
-from .._checks.samples import Sample, read_pairs, read_two
+from .._checks.arguments import read
+from .._checks.arrays import Array, Number
+from .._checks.options import Alternative, check_alternative
+from .._checks.samples import Samples, mean_and_sd, with_spread
 from .._checks.ties import differences, pooled_values
 from ..results import Permutation
-from .batches import Seed, batches, check_resamples, generator, mean_and_variance
+from ..standard_errors import difference, standard_error
+from .batches import Seed, batches, check_resamples, generator
+
+# The statistic in the data and in each arrangement, how far rounding may have moved it, and
+# whether those are all the arrangements that there are.
+Arranged = tuple[float, Array, float, bool]
 
 
 def permutation(
@@ -57,51 +63,51 @@ def permutation(
     >>> result.null.size, result.pvalue
     (20, 0.1)
     """
-    check_flag("paired", paired)
     check_alternative(alternative)
     resamples, rng = check_resamples(resamples), generator(rng)
-    if paired:
-        d = read_pairs(x, y, constant_ok=True)
-        samples: tuple[Sample, ...] = (d,)
-        estimate = d.mean
-        values, noise = differences(d)
-        exact = d.n <= np.log2(resamples)
-        flips = _all_signs(d.n) if exact else _random_signs(d.n, resamples, rng)
-        null = np.concatenate([signs @ values for signs in flips]) / d.n
-        observed, slack = float(values.mean()), 2 * noise.mean() + 1e-12 * abs(values).mean()
-    else:
-        samples = a, b = read_two(x, y)
-        estimate = a.mean - b.mean
-        values, noise = pooled_values(a, b)
-        noise = noise + max(a.rounding, b.rounding) * abs(values)
-        # t does not depend on origin or unit, and these keep its arithmetic accurate.
-        unit = np.hypot(a.sd / np.sqrt(a.n), b.sd / np.sqrt(b.n))
-        values = (values - a.mean) / unit
-        exact = min(a.n, b.n) < 30 and comb(a.n + b.n, a.n) <= resamples
-        shuffles = _all_splits(values, a.n) if exact else _shuffles(values, resamples, rng)
-        null = np.concatenate([_welch_t(rows, a.n) for rows in shuffles])
-        observed = float(_welch_t(values[np.newaxis], a.n)[0])
-        # Rounding moves the difference and the SDs; either way, t moves by no more than this.
-        slack = min(2 * noise.mean() / unit + 1e-10, 1e-3) * (1 + abs(observed))
-
+    samples = read(x, y, paired=paired, stand_in=None)
+    observed, null, slack, exact = (_flip if paired else _shuffle)(samples, resamples, rng)
     extremity = {"two-sided": np.abs, "greater": np.positive, "less": np.negative}[alternative]
     as_extreme, own = (extremity(null) >= extremity(observed) - slack).sum(), 0 if exact else 1
     pvalue = float((as_extreme + own) / (null.size + own))
-    return Permutation(samples, observed, pvalue, estimate, null, alternative, bool(exact))
+    return Permutation(samples, observed, pvalue, difference(samples), null, alternative, exact)
 
 
-def _welch_t(rows: Array, n_x: int) -> Array:
+def _flip(samples: Samples, resamples: int, rng: np.random.Generator) -> Arranged:
+    """The mean difference, with every sign or with random ones."""
+    values, noise, _ = differences(samples[0])
+    n, sums = len(values), np.zeros(1)
+    if exact := n < resamples.bit_length():  # 2 ** n is at most `resamples`
+        for value in values[::-1]:
+            sums = np.concatenate([sums + value, sums - value])
+    else:
+        heads = (rng.integers(2, size=(rows, n), dtype=bool) for rows in batches(resamples, n))
+        sums = np.concatenate([(2.0 * coins - 1) @ values for coins in heads])
+    return float(values.mean()), sums / n, 2 * noise(...).mean() + 1e-12 * abs(values).mean(), exact
+
+
+def _shuffle(samples: Samples, resamples: int, rng: np.random.Generator) -> Arranged:
+    """Welch's t, with every way to label the values or with random ones."""
+    a, b = with_spread(samples)
+    values, noise, _ = pooled_values(a, b)
+    moved = np.mean(noise(...) + max(a.rounding, b.rounding) * abs(values))
+    # t does not depend on origin or unit, and these keep its arithmetic accurate.
+    unit, n = standard_error(samples)[0], len(values)
+    values = (values - a.mean) / unit
+    exact = min(a.n, b.n) < 30 and comb(n, a.n) <= resamples
+    shuffles = (rng.permuted(np.tile(values, (rows, 1)), axis=1) for rows in batches(resamples, n))
+    arrangements = _all_splits(values, a.n) if exact else shuffles
+    null = np.concatenate([_welch_t(rows, a.n) for rows in arrangements])
+    t = float(_welch_t(values, a.n))
+    # Rounding moves the difference and the SDs; either way, t moves by no more than this.
+    return t, null, min(2 * moved / unit + 1e-10, 1e-3) * (1 + abs(t)), exact
+
+
+@np.errstate(divide="ignore")  # two constant groups are infinitely far apart
+def _welch_t(rows: Array, n_x: int) -> Number:
     """Welch's t between the first n_x values of each row and the rest."""
-    mean_x, variance_x = mean_and_variance(rows[:, :n_x])
-    mean_y, variance_y = mean_and_variance(rows[:, n_x:])
-    se: Array = np.sqrt(variance_x / n_x + variance_y / (rows.shape[1] - n_x))
-    with np.errstate(divide="ignore"):  # two constant groups are infinitely far apart
-        return (mean_x - mean_y) / se
-
-
-def _shuffles(values: Array, resamples: int, rng: np.random.Generator) -> Iterator[Array]:
-    for rows in batches(resamples, len(values)):
-        yield rng.permuted(np.broadcast_to(values, (rows, len(values))).copy(), axis=1)
+    (mean_x, sd_x), (mean_y, sd_y) = map(mean_and_sd, np.split(rows, [n_x], axis=-1))
+    return (mean_x - mean_y) / np.sqrt(sd_x**2 / n_x + sd_y**2 / (rows.shape[-1] - n_x))
 
 
 def _all_splits(values: Array, n_x: int) -> Iterator[Array]:
@@ -111,14 +117,3 @@ def _all_splits(values: Array, n_x: int) -> Iterator[Array]:
         in_y = np.ones((rows, n), dtype=bool)
         np.put_along_axis(in_y, np.array(list(islice(choices, rows))), False, axis=1)
         yield values[np.argsort(in_y, axis=1, kind="stable")]
-
-
-def _random_signs(n: int, resamples: int, rng: np.random.Generator) -> Iterator[Array]:
-    for rows in batches(resamples, n):
-        yield np.where(rng.integers(2, size=(rows, n), dtype=bool), 1.0, -1.0)
-
-
-def _all_signs(n: int) -> Iterator[Array]:
-    patterns = product([1.0, -1.0], repeat=n)
-    for rows in batches(2**n, n):
-        yield np.array(list(islice(patterns, rows)))

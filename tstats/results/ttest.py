@@ -18,14 +18,7 @@ from .base import Description, Interval, Result
 from .comparison import Comparison
 
 Kind = Literal["one-sample", "welch", "pooled", "paired", "corrected"]
-# Each test's name, and the SD by which its effect size is measured.
-KINDS = {
-    "one-sample": ("One-sample", "SD of the sample"),
-    "welch": ("Welch's", "root of the mean variance"),
-    "pooled": ("Pooled", "pooled SD"),
-    "paired": ("Paired", "SD of the differences"),
-    "corrected": ("Corrected cross-validation", "SD of the differences"),
-}
+NAMES = {"welch": "Welch's", "corrected": "Corrected cross-validation"}
 
 
 @dataclass(frozen=True, repr=False)
@@ -49,13 +42,14 @@ class TTest(Comparison):
     df: Number
     se: Number
     _kind: Kind
+    _effect: Callable[[], "EffectSize"] = field(compare=False)
     _difference: "TTest | None" = field(default=None, compare=False)  # the test behind a ratio
 
     @property
     def method(self) -> str:
         """The name of the test."""
         of = {"difference": "", "ratio": " of a ratio of means", "log": " on logarithms"}
-        return f"{KINDS[self._kind][0]} t-test{of[self.scale]}"
+        return f"{NAMES.get(self._kind, self._kind.capitalize())} t-test{of[self.scale]}"
 
     @cached_property
     def critical(self) -> Number:
@@ -66,9 +60,7 @@ class TTest(Comparison):
     @cached_property
     def effect_size(self) -> "EffectSize":
         """Cohen's d, which is d_z for pairs, pooled for `pooled` and not pooled for `welch`."""
-        from ..effects import standardize  # imported late: effect sizes are built on t-tests
-
-        return standardize(self._difference or self)
+        return self._effect()
 
     def steps(self) -> Steps:
         """The calculation by hand: a DataFrame with columns Phase, Formula, Values, Result.
@@ -143,7 +135,8 @@ class EffectSize(Result):
 
     estimate: Number
     level: float
-    _test: TTest
+    _mu: float
+    _unit: str  # which SD
     _sd: Number
     _interval: Callable[[], Interval] = field(compare=False)
     _unbiased: bool = False
@@ -159,7 +152,7 @@ class EffectSize(Result):
         return self._interval()
 
     def _describe(self, say: Wording) -> Description:
-        title, unit = f"{self.name} for {say.subject(self._test.mu)}", KINDS[self._test._kind][1]
+        title, unit = f"{self.name} for {say.subject(self._mu)}", self._unit
         if self._experiments():
             return Description(title, [], [Fact("arrays", "estimate, ci")])
         interval = say.interval(self.ci, self.level, partial(text.number, scale=1))
