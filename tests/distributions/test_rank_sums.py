@@ -61,3 +61,9 @@ def test_large_samples_meet_the_normal_curve(alternative):
     for ours, peer in ((ts.mann_whitney, stats.mannwhitneyu), (ts.wilcoxon, stats.wilcoxon)):
         expected = peer(x, y, alternative=alternative).pvalue
         assert ours(x, y, alternative=alternative).pvalue == pytest.approx(expected, rel=0.01)
+
+
+@pytest.mark.parametrize(("up", "down"), [(700, 600), (5100, 4900)])
+def test_thousands_of_tied_changes_give_the_sign_test(up, down):
+    expected = stats.binomtest(up, up + down).pvalue
+    assert ts.wilcoxon([1] * up + [-1] * down).pvalue == pytest.approx(expected)
