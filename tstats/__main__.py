@@ -6,8 +6,7 @@ import os
 import re
 import sys
 from collections import Counter
-from collections.abc import Callable, Sequence
-from functools import partial
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -30,7 +29,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
         for name, read in [("chapters", chapter_numbers), ("exercises", _items)]:
             if name in options:
                 setattr(options, name, read(getattr(options, name)))
-        vars(options).pop("command")(options)
+        commands = {"list": _list, "assign": _assign, "grade": _grade, "quiz": _quiz}
+        commands[vars(options).pop("command")](options)
         sys.stdout.flush()
     except BrokenPipeError:  # as in `tstats list | head`; Python flushes once more as it exits
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
@@ -103,7 +103,7 @@ def _grade(options: argparse.Namespace) -> None:
 
 
 def _quiz(options: argparse.Namespace) -> None:
-    from .assignments.quizzes import quiz  # the other commands need not load a Markdown parser
+    from .assignments.quiz import quiz  # the other commands need not load a Markdown parser
 
     exercises, left_off, seed_file = quiz(**vars(options))
     questions, variants = count(len(exercises), "question"), count(options.variants, "variant")
@@ -122,30 +122,23 @@ def _show(title: str, items: Sequence[str], most: int = 10) -> None:
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(prog="tstats", description="Set and mark assignments.")
     parser.add_argument("--version", action="version", version=f"tstats {__version__}")
-    commands = parser.add_subparsers(required=True, metavar="COMMAND")
+    command = parser.add_subparsers(required=True, dest="command", metavar="COMMAND").add_parser
 
-    def command(
-        name: str, run: Callable[[argparse.Namespace], None], use: str, choosing: bool = False
-    ) -> argparse.ArgumentParser:
-        new = commands.add_parser(name, help=use)
-        new.set_defaults(command=run)
-        if choosing:
-            add = partial(new.add_argument, **SEVERAL)
-            add("--chapters", metavar="1-3", help="set their self-checking exercises")
-            add("--exercises", metavar="1.2", help="set these, by label or name: see `tstats list`")
-            new.add_argument("--questions", type=Path, metavar="FILE", help="your own, in Python")
-        return new
+    add = (choosing := argparse.ArgumentParser(add_help=False)).add_argument
+    add("--chapters", **SEVERAL, metavar="1-3", help="set their self-checking exercises")
+    add("--exercises", **SEVERAL, metavar="1.2", help="by label or name: see `tstats list`")
+    add("--questions", type=Path, metavar="FILE", help="your own, in Python")
 
-    add = command("list", _list, "list the book's exercises").add_argument
+    add = command("list", help="list the book's exercises").add_argument
     add("--chapters", **SEVERAL, metavar="1-3", help="only these")
 
-    add = command("assign", _assign, "write an assignment's notebook", choosing=True).add_argument
+    add = command("assign", help="write an assignment's notebook", parents=[choosing]).add_argument
     add("-o", "--output", type=Path, required=True, metavar="NOTEBOOK", help="such as week1.ipynb")
     add("--install-from", metavar="ADDRESS", help="a wheel or repository, for use in Colab")
     add("--nbgrader", action="store_true", help="write an nbgrader source notebook")
     add("--force", action="store_true", help="replace the notebook if it exists")
 
-    add = command("grade", _grade, "mark the notebooks that came back").add_argument
+    add = command("grade", help="mark the notebooks that came back").add_argument
     add("assignment", type=Path, help="the notebook that `tstats assign` wrote")
     add("submissions", type=Path, nargs="+", help="folders or zips of the students' notebooks")
     add("-o", "--output", type=Path, required=True, metavar="FOLDER", help="where the marks go")
@@ -155,7 +148,7 @@ def _parser() -> argparse.ArgumentParser:
     add("--force", action="store_true", help="drop students marked before who are now absent")
     add("--questions", type=Path, metavar="FILE", help="the file that `assign` was given")
 
-    add = command("quiz", _quiz, "write a supervised test", choosing=True).add_argument
+    add = command("quiz", help="write a supervised test", parents=[choosing]).add_argument
     add("--format", required=True, choices=["moodle", "canvas", "paper"])
     add("-o", "--output", type=Path, required=True, help="an .xml file, a .zip or a folder")
     add("--variants", type=int, default=30, metavar="N", help="of each question; 30 by default")

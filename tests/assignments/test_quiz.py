@@ -12,8 +12,8 @@ import pytest
 from scipy import stats
 
 from tstats.__main__ import main
-from tstats.assignments.quizzes import quiz
-from tstats.assignments.quizzes.items import Item, variants_of
+from tstats.assignments.formats import advice
+from tstats.assignments.quiz import quiz, variants_of
 from tstats.exercises import Number
 from tstats.exercises import mistakes as usual
 from tstats.exercises.catalogue import chapters, find, in_chapter
@@ -113,21 +113,19 @@ def test_the_key_gives_percentages_their_sign(tmp_path):
 
 def test_every_exercise_is_marked_as_check_marks_it(tmp_path):
     names = [exercise.name for exercise in EVERY]
-    items = [item for exercise in EVERY for item in variants_of(exercise, "a secret", 2)]
+    dealt = [(e, question) for e in EVERY for question in variants_of(e, "a secret", 2)]
     moodle, canvas = (
         getattr(read, f)(make(tmp_path, f, names, variants=2)) for f in ("moodle", "canvas")
     )
-    for item, in_moodle, in_canvas in zip(items, moodle, canvas, strict=True):
+    for (exercise, question), in_moodle, in_canvas in zip(dealt, moodle, canvas, strict=True):
         for found in (in_moodle, in_canvas):
             assert (
-                ("needs Python" in found.name)
-                == ("needs Python" in found.text)
-                == item.exercise.python
+                ("needs Python" in found.name) == ("needs Python" in found.text) == exercise.python
             )
-            assert "$" not in found.text and "values)" not in found.text, item.name
-        if not (question := item.question):
-            assert item.exercise.rubric in html.unescape(in_moodle.rubric)
-        if not isinstance(item.exercise, Number):
+            assert "$" not in found.text and "values)" not in found.text, found.name
+        if not question:
+            assert exercise.rubric in html.unescape(in_moodle.rubric)
+        if not isinstance(exercise, Number):
             continue
         for bounds, _ in question.ranges:
             for share in (-0.01, 0.01, 0.5, 0.99, 1.01):
@@ -138,9 +136,9 @@ def test_every_exercise_is_marked_as_check_marks_it(tmp_path):
                 marks = [
                     read.moodle_marks(*pair) for pair in zip(in_moodle.boxes, typed, strict=True)
                 ]
-                assert all(got for got, _ in marks) == (verdict == RIGHT), item.name
-                assert len(marks) == 2 or marks[0][1] == verdict.message, item.name
-                assert verdict != RIGHT or read.canvas_accepts(in_canvas, typed[-1]), item.name
+                assert all(got for got, _ in marks) == (verdict == RIGHT), found.name
+                assert len(marks) == 2 or marks[0][1] == verdict.message, found.name
+                assert verdict != RIGHT or read.canvas_accepts(in_canvas, typed[-1]), found.name
 
 
 def test_python_is_left_off_paper(tmp_path, capsys):
@@ -154,14 +152,12 @@ def test_python_is_left_off_paper(tmp_path, capsys):
 
 def test_the_advice_on_rounding_leads_to_the_marks():
     narrow = Number("x", "X", "", data=lambda draw: {}, answer=lambda: (1000.123, 1000.456))
-    assert "keep 6 significant" in Item(narrow, 1, deal(narrow, "any")).advice
-    assert "keep 4 significant" in variants_of(find("1.1"), "any", 1)[0].advice
+    assert "keep 6 significant" in advice(deal(narrow, "any"))
+    assert "keep 4 significant" in advice(deal(find("1.1"), "any"))
 
 
 def test_variants_have_data_of_their_own_and_more_can_be_added():
-    few, many = (
-        [i.question.fingerprint for i in variants_of(find("10.6"), "s", n)] for n in (5, 60)
-    )
+    few, many = ([q.fingerprint for q in variants_of(find("10.6"), "s", n)] for n in (5, 60))
     assert many[:5] == few and len(set(many)) == 60
 
 

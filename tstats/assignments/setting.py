@@ -1,7 +1,7 @@
 """Setting an assignment: the students' notebook, or nbgrader's source with its hidden tests."""
 
 import json
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -10,18 +10,14 @@ from urllib.parse import urlsplit
 from .. import __version__
 from ..exercises import Choice, Number
 from ..exercises.questions import RIGHT
+from . import records
 from .plan import Plan, chosen, resolve, with_interpretations
 from .private import blamed_on, data_source, load, usable_draws
-from .records import TYPE_HERE, digest, marker
 from .saving import save
 from .student import Assignment
 from .templates import render
 
 EXAMPLE_ID = "instructor"
-METADATA = {
-    "kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"},
-    "language_info": {"name": "python"},
-}
 
 
 def assign(
@@ -62,11 +58,8 @@ def assign(
     given: dict[str, Any] = {e.name: {"options": e.options} for e in own if isinstance(e, Choice)}
     with blamed_on(file):
         given |= {e.name: {"usable": usable_draws(e)} for e in own if isinstance(e, Number)}
-    plan = Plan(f"{output.stem}-{digest(names)}", resolve(names, own), file, given)
-    cells = _cells(plan, nbgrader, install_from)
-    notebook = {"cells": cells, "metadata": METADATA, "nbformat": 4, "nbformat_minor": 5}
-    text = json.dumps(notebook, indent=1, sort_keys=True, ensure_ascii=False)  # as Jupyter saves it
-    save({output: f"{text}\n".encode()}, force)
+    plan = Plan(f"{output.stem}-{records.digest(names)}", resolve(names, own), file, given)
+    save({output: _notebook(plan, nbgrader, install_from).encode()}, force)
     return plan
 
 
@@ -81,17 +74,7 @@ def verify(work: Assignment, question: int, answer: object, questions: str | Non
         raise AssertionError(verdict.message)
 
 
-def _cells(plan: Plan, nbgrader: bool, install_from: str | None) -> list[dict[str, Any]]:
-    """The cells that a template makes by calling `cell` around the text of each."""
-    cells: list[dict[str, Any]] = []
-
-    def cell(kind: str, name: str = "", *, caller: Callable[[], str], **role: Any) -> str:
-        metadata = {"nbgrader": _for_nbgrader(name, **role)} if nbgrader and name else {}
-        lines = caller().removesuffix("\n").splitlines(keepends=True)
-        new = {"cell_type": kind, "id": f"cell-{len(cells)}", "metadata": metadata, "source": lines}
-        cells.append(new | {"execution_count": None, "outputs": []} if kind == "code" else new)
-        return ""
-
+def _notebook(plan: Plan, nbgrader: bool, install_from: str | None) -> str:
     dealt, functions = {}, {}
     for number, exercise in plan.questions.items():
         if isinstance(exercise, Number | Choice):
@@ -99,16 +82,11 @@ def _cells(plan: Plan, nbgrader: bool, install_from: str | None) -> list[dict[st
         if isinstance(exercise, Number) and plan.file and exercise.name in plan.given:
             functions[number] = data_source(exercise, plan.file, f"data_{number}")
     address = None if install_from is None else _for_pip(install_from)
-    tools = {"cell": cell, "repr": repr, "marker": marker, "type_here": TYPE_HERE}
-    facts = {"address": address, "version": __version__.split("."), "example_id": EXAMPLE_ID}
     template = "nbgrader.jinja" if nbgrader else "notebook.jinja"
-    render(template, plan=plan, dealt=dealt, functions=functions, **facts, **tools)
-    return cells
-
-
-def _for_nbgrader(name: str, solution: bool = False, **points: float) -> dict[str, Any]:
-    role = {"grade": bool(points), "solution": solution, "locked": not solution, "task": False}
-    return {"schema_version": 3, "grade_id": name, **role, **points}
+    fixed = {"version": __version__, "example_id": EXAMPLE_ID, "records": records}
+    text = render(template, plan=plan, dealt=dealt, functions=functions, address=address, **fixed)
+    # Laid out as Jupyter saves it.
+    return json.dumps(json.loads(text), indent=1, sort_keys=True, ensure_ascii=False) + "\n"
 
 
 def _for_pip(address: str) -> str:

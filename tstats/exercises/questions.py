@@ -59,10 +59,10 @@ class Question:
     @cached_property
     def mistakes(self) -> dict[str, Numbers]:
         """The answer that earns each message. These can be slow, and a right answer needs none."""
-        results = {}
+        results, form = {}, Form(self.form.numbers)
         for message, formula in getattr(self.exercise, "mistakes", {}).items():
             with suppress(ValueError, ArithmeticError):  # a wrong turn may lead nowhere
-                results[message] = Form(self.form.numbers).read_numbers(apply(formula, self.data))
+                results[message] = form.read_numbers(apply(formula, self.data))
         return results
 
     @cached_property

@@ -1,34 +1,35 @@
 <?xml version="1.0" encoding="UTF-8"?>
+{% import "quiz/question.html" as shared with context %}
 {% macro field(label, entry) %}
 <qtimetadatafield><fieldlabel>{{ label }}</fieldlabel><fieldentry>{{ entry }}</fieldentry></qtimetadatafield>
 {%- endmacro %}
 {% macro material(text, type) %}
 <material><mattext texttype="text/{{ type }}">{{ text|forceescape }}</mattext></material>
 {%- endmacro %}
-{% set types = {"written": "essay", "choice": "multiple_choice", "number": "numerical", "interval": "numerical"} %}
 {% set outcomes %}<outcomes><decvar maxvalue="100" minvalue="0" varname="SCORE" vartype="Decimal"/></outcomes>{% endset %}
 {% set full_marks %}<setvar action="Set" varname="SCORE">100</setvar>{% endset %}
 <questestinterop xmlns="http://www.imsglobal.org/xsd/ims_qtiasiv1p2">
 <assessment ident="{{ name }}" title="{{ title }}">
 <qtimetadata>{{ field("cc_maxattempts", 1) }}</qtimetadata>
 <section ident="root_section">
-{% for items in bank %}
-{% set points = "%g" % items[0].exercise.points %}
-<section ident="{{ identifier(name, items[0].group) }}" title="{{ items[0].group }}">
+{% for exercise, variants in bank.items() %}
+{% set number, points = loop.index, "%g" % exercise.points %}
+<section ident="{{ name }}_{{ number }}" title="{{ shared.group(exercise) }}">
   <selection_ordering><selection>
     <selection_number>1</selection_number>
     <selection_extension><points_per_item>{{ points }}</points_per_item></selection_extension>
   </selection></selection_ordering>
-  {% for item in items %}
-  <item ident="{{ identifier(name, item.name) }}" title="{{ item.name }}">
+  {% for question in variants %}
+  {% set type = "essay" if not question else "multiple_choice" if question.options else "numerical" %}
+  <item ident="{{ name }}_{{ number }}_{{ loop.index }}" title="{{ shared.group(exercise) }}, variant {{ loop.index }}">
     <itemmetadata><qtimetadata>
-      {{ field("question_type", types[item.kind] ~ "_question") }}
+      {{ field("question_type", type ~ "_question") }}
       {{ field("points_possible", points) }}
     </qtimetadata></itemmetadata>
 
-    {% if item.kind == "written" %}
+    {% if not question %}
     <presentation>
-      {{ material("<div>%s</div>" % item.html(), "html") }}
+      {{ material("<div>%s</div>" % shared.text(exercise, question), "html") }}
       <response_str ident="response1" rcardinality="Single"><render_fib><response_label ident="answer1"/></render_fib></response_str>
     </presentation>
     <resprocessing>
@@ -36,37 +37,43 @@
       <respcondition continue="No"><conditionvar><other/></conditionvar></respcondition>
     </resprocessing>
 
-    {% elif item.kind == "choice" %}
+    {% elif question.options %}
     <presentation>
-      {{ material("<div>%s</div>" % item.html(), "html") }}
+      {{ material("<div>%s</div>" % shared.text(exercise, question), "html") }}
       <response_lid ident="response1" rcardinality="Single"><render_choice>
-        {% for letter, option in item.question.options.items() %}
+        {% for letter, option in question.options.items() %}
         <response_label ident="{{ ord(letter) }}">{{ material(option, "plain") }}</response_label>
         {% endfor %}
       </render_choice></response_lid>
     </presentation>
     <resprocessing>
       {{ outcomes }}
-      {% for letter in item.question.options %}
+      {% for letter in question.options %}
       <respcondition continue="Yes">
         <conditionvar><varequal respident="response1">{{ ord(letter) }}</varequal></conditionvar>
         <displayfeedback feedbacktype="Response" linkrefid="{{ ord(letter) }}_fb"/>
       </respcondition>
       {% endfor %}
       <respcondition continue="No">
-        <conditionvar><varequal respident="response1">{{ ord(item.question.right) }}</varequal></conditionvar>
+        <conditionvar><varequal respident="response1">{{ ord(question.right) }}</varequal></conditionvar>
         {{ full_marks }}
       </respcondition>
     </resprocessing>
-    {% for letter, verdict in item.question.verdicts.items() %}
+    {% for letter, verdict in question.verdicts.items() %}
     <itemfeedback ident="{{ ord(letter) }}_fb"><flow_mat>{{ material(verdict.message, "plain") }}</flow_mat></itemfeedback>
     {% endfor %}
 
     {% else %}
-    {% set scale, accepted, mistakes = numerical(item) %}
+    {# Canvas counts every listed range as right, so the mistakes are only a note. #}
+    {% set scale, accepted = numerical(question) %}
+    {% set usual %}
+    {% for message, result in question.mistakes.items() if not question.accepts(result) %}
+<li>About {{ "%.4g" % (result[-1] * scale) }}: {{ message }}</li>
+    {%- endfor %}
+    {% endset %}
     {% set text %}
-<div>{{ item.html()|safe }}
-<p>{{ "Enter only the upper limit of the interval. " if item.kind == "interval" }}{{ item.advice }}
+<div>{{ shared.text(exercise, question) }}
+<p>{{ "Enter only the upper limit of the interval. " if question.form.numbers == 2 }}{{ advice(question) }}
 {{- " Enter your answer multiplied by {:,}.".format(scale) if scale > 1 }}</p></div>
     {%- endset %}
     <presentation>
@@ -81,16 +88,16 @@
         {{ full_marks }}
       </respcondition>
       {% endfor %}
-      {% if mistakes %}
+      {% if usual %}
       <respcondition continue="Yes">
         <conditionvar><other/></conditionvar>
         <displayfeedback feedbacktype="Response" linkrefid="general_incorrect_fb"/>
       </respcondition>
       {% endif %}
     </resprocessing>
-    {% if mistakes %}
+    {% if usual %}
     {% set note %}
-<p>Is your answer one of these?</p><ul>{% for message, result in mistakes.items() %}<li>About {{ "%.4g" % result }}: {{ message }}</li>{% endfor %}</ul>
+<p>Is your answer one of these?</p><ul>{{ usual }}</ul>
     {%- endset %}
     <itemfeedback ident="general_incorrect_fb"><flow_mat>{{ material(note, "html") }}</flow_mat></itemfeedback>
     {% endif %}

@@ -4,17 +4,19 @@ import secrets
 from collections.abc import Iterable
 from pathlib import Path
 
-from ..._checks.options import whole
-from ...exercises import Exercise
-from ..plan import chosen
-from ..private import blamed_on, load
-from ..saving import save
+from .._checks.options import whole
+from ..exercises import Choice, Exercise, Number
+from ..exercises.dealing import deal
+from ..exercises.questions import Question
 from .formats import canvas, moodle, paper
-from .items import variants_of
+from .plan import chosen
+from .private import blamed_on, load
+from .saving import save
 
 # Each format's writer, and the ending of its output.
 FORMATS = {"moodle": (moodle, ".xml"), "canvas": (canvas, ".zip"), "paper": (paper, "")}
 MOST_VARIANTS = 1000
+TRIES = 20
 
 
 def quiz(
@@ -52,9 +54,32 @@ def quiz(
     if not (seed := kept_seed or secrets.token_hex(16) if seed is None else str(seed).strip()):
         raise ValueError("The seed is empty. Give --seed a value, or leave it out.")
     with blamed_on(questions):
-        files = write(output, title, [variants_of(exercise, seed, variants) for exercise in kept])
+        files = write(output, title, {e: variants_of(e, seed, variants) for e in kept})
     new_seed = {} if seed == kept_seed else {seed_file: f"{seed}\n".encode()}
     stale = dict.fromkeys(output.glob("version-*.html"))
     save({**new_seed, **stale, **files}, force)
     seed_file.chmod(0o600)
     return kept, left_off, seed_file
+
+
+def variants_of(exercise: Exercise, seed: str, count: int) -> list[Question | None]:
+    """The variants, whose data repeat only when fresh ones are hard to find."""
+    if not isinstance(exercise, Number | Choice):
+        return [None]
+    questions, seen = list[Question | None](), set[str]()
+    for variant in range(1, count + 1):
+        question = None
+        for attempt in range(TRIES):
+            try:
+                question = deal(exercise, "quiz", seed, str(variant), str(attempt))
+            except ValueError as error:  # an instructor's data may at times have no answer
+                failure = error
+            if question and question.fingerprint not in seen:
+                break
+        if not question:
+            raise failure
+        if question.fingerprint in seen:  # they have run out, so another round begins
+            seen.clear()
+        seen.add(question.fingerprint)
+        questions.append(question)
+    return questions
