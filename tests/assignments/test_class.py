@@ -80,7 +80,7 @@ def test_a_class_gets_the_marks_that_it_should(course, run_all, capsys):
         "Same numbers as ada007. Same words in question 5 as 00042, ada007, ed."
     )
     assert rows["flo"]["on roster"] == "no"
-    page = course.feedback(rows["00042"]).replace("&#x27;", "'")
+    page = course.feedback(rows["00042"]).replace("&#39;", "'")
     for explanation in (usual.SD_WITH_N, usual.ONE_TAIL, usual.Z_FOR_T, "cannot also be"):
         assert explanation in page
     said = capsys.readouterr()

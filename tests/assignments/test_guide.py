@@ -11,7 +11,7 @@ from classroom import EXERCISES, MISTAKEN, RIGHT, fill, hand_in, rows_of, run
 
 from tstats.__main__ import main
 from tstats.assignments import assign, private
-from tstats.assignments.marking import files, words
+from tstats.assignments.marking import files, notebook, words
 from tstats.assignments.records import FORMAT
 from tstats.exercises import Written
 from tstats.exercises.catalogue import find
@@ -83,13 +83,13 @@ def test_the_week_shows_real_output(capsys):
     ada = run(fill("week1.ipynb", "ab007"))
     assert ada.cells[4].source.replace("  # a number", "") in blocks("assignments", "python")[0]
     assert f"format, which is {FORMAT}." in flat(page("assignments"))
-    for name, notebook in {
+    for name, work in {
         "ada_101_9001": ada,
         "ben_102_9002": run(fill("week1.ipynb", "00042", {**RIGHT, 1: MISTAKEN[1]}, "It is wide.")),
         "cy_LATE_103_9003": run(fill("week1.ipynb", "cd311", {**RIGHT, 3: "1 / 0"}, words="")),
         "di_104_9004": fill("week1.ipynb", "ef520"),
     }.items():
-        hand_in(notebook, Path("download", f"{name}_week1.ipynb"))
+        hand_in(work, Path("download", f"{name}_week1.ipynb"))
     shutil.make_archive("download", "zip", "download")
     ids = enumerate(["ab007", "00042", "cd311", "ef520", "gh118"], start=101)
     roster = ["Student,ID,SIS Login ID,Section,Week 1 (55)", *(f"X,{n},{id},A," for n, id in ids)]
@@ -118,9 +118,9 @@ def test_every_status_and_limit_is_explained():
     assert set(explained) == statuses | {"duplicate", "missing", "no notebook"}
     for limit in [
         f"{files.LARGEST_FILE // files.MB} MB",
-        f"{files.MOST_IN_INNER_ZIP:,} files and {10 * files.LARGEST_FILE // files.MB} MB",
+        f"{files.MOST_UNZIPPED:,} files and {files.LARGEST_UNZIPPED // files.MB} MB",
         f"{files.MOST_FILES:,} files and {files.LARGEST_TOTAL // files.MB:,} MB",
-        f"{files.MOST_BRACKETS:,}",
+        f"{notebook.MOST_BRACKETS:,}",
         f"{words.LONGEST_TEXT:,} characters",
     ]:
         assert f"| {limit} |" in page("assignments")
@@ -133,8 +133,8 @@ def test_the_private_file_is_set_and_marked(monkeypatch):
     play("own_questions", "assign")
     t = "stats.ttest_1samp(grams, 500).statistic"
     for student, answer in {"al": t, "bo": f"-{t}"}.items():
-        notebook = run(fill("flour.ipynb", student, {1: answer}))
-        hand_in(notebook, Path("submissions", f"{student}.ipynb"))
+        work = run(fill("flour.ipynb", student, {1: answer}))
+        hand_in(work, Path("submissions", f"{student}.ipynb"))
     play("own_questions", "grade")
     assert [row["Q1 flour"] for row in rows_of(Path("marks/grades.csv"))] == ["2", "0"]
     assert "order of your subtraction" in Path("marks/feedback/bo.html").read_text("utf-8")

@@ -176,9 +176,8 @@ def with_slips(course):
     work["Gus"].cells[12].source = work["Gus"].cells[12].source.replace("Gus", f"{picture}Gus")
     work["Ivy"].cells[6].source = work["Ivy"].cells[6].source.replace("answer =", "Answer =")
     work["Jon"] = filled("Jon", {})
-    key = (
-        "from tstats.exercises import deal, find\nfor n, name in enumerate(work.questions[:4], 1):"
-    )
+    key = "from tstats.exercises.catalogue import find\nfrom tstats.exercises.dealing import deal"
+    key += "\nfor n, name in enumerate(work.questions[:4], 1):"
     key += "\n    work.record(n, deal(find(name), work.tag, work.id).right)"
     work["Jon"].cells.append(v4.new_code_cell(key))
     work["Ned"] = filled("Ned", typed="typo")
@@ -448,7 +447,7 @@ def test_overrides_survive_marking_again(course, platform):
         (["remove", "al", "1"], "the action must be one of"),
         (["drop", "", "Q9"], "the questions are Q1 to Q5"),
         (["drop", "al", "Q1"], "a question is dropped for everyone"),
-        (["adjust", "al", "10%"], "the value is '10%'; it must be the points to add"),
+        (["adjust", "al", "10%"], "the value is '10%'; it must be a number of points"),
         (["adjust", "zed", "1"], "'zed' matches nobody"),
         (["total", "al", "7"], "a total must be from 0 to 6"),
         (["choose", "al", "other.ipynb"], "'other.ipynb' matches nobody and nothing"),

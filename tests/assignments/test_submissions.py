@@ -277,8 +277,9 @@ def test_an_answer_that_was_never_recorded_goes_to_the_marker(course, where):
 @pytest.mark.parametrize("place", [3, 7, 99])
 def test_right_answers_from_a_pasted_cell_are_noted(course, place):
     notebook = fill(course.assignment, "al", {})
-    key = "import tstats.exercises as e\nf = getattr(e, 'de' + 'al')\nfor n in range(1, 5):\n"
-    key += "    answer = f(e.find(work.questions[n - 1]), work.tag, work.id).right\n"
+    key = "import tstats.exercises as e\nf = getattr(e.dealing, 'de' + 'al')\n"
+    key += "for n in range(1, 5):\n"
+    key += "    answer = f(e.catalogue.find(work.questions[n - 1]), work.tag, work.id).right\n"
     notebook.cells.insert(place, v4.new_code_cell(f"{key}    work.record(n, answer)"))
     hand_in(run(notebook), course.submissions / "al.ipynb")
     assert "Q1 is right, but its answer cell is not filled in." in course.grade()["al"]["notes"]
@@ -423,7 +424,7 @@ def test_notebooks_are_found_under_any_name_and_checkpoints_skipped(course, as_z
 
 def test_a_bad_zip_member_gets_a_row_and_nothing_is_unpacked(course):
     text = nbformat.writes(course.work("al"))
-    crowded = {str(n): "" for n in range(files.MOST_IN_INNER_ZIP + 1)}
+    crowded = {str(n): "" for n in range(files.MOST_UNZIPPED + 1)}
     unusual = zipped(course.folder / "u.zip", {"x.ipynb": text}, compression=zipfile.ZIP_BZIP2)
     members = {
         "../../outside.ipynb": text,

@@ -1,17 +1,16 @@
 """Marking one notebook from what it printed. A question in doubt is held back for the marker."""
 
 import re
-from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 from ...exercises import Choice, Number
 from ...exercises.questions import RIGHT, Question, Verdict
-from ..plan import Plan
+from ..plan import INTERPRETATION, Plan
 from ..records import LONGEST_ID, TYPED_ID, Fault, Record, plain_id, read_record
-from .cells import Cell, read_cells
 from .files import File
-from .submission import Submission
+from .notebook import Cell, read_cells
+from .submission import Answer, Submission
 from .words import shortened, typed_answers
 
 NOT_RUN = Verdict(
@@ -24,80 +23,64 @@ READS_KEY = re.compile(r"exercises\.[a-z_]|\b(deal|verify)\(|\.answer\(|work\._|
 
 
 class Try(NamedTuple):
-    """A record, its cell, and the question under whose heading it stands: its own if under none."""
-
     record: Record
     cell: Cell
-    under: int
+    under: int  # the question under whose heading it stands: its own if under none
 
 
-def mark(file: File, plan: Plan, issued: Sequence[str], chosen: bool) -> Submission:
-    """Mark a notebook, or say why not. `issued` holds the text of the assignment's own cells."""
-    work = Submission(file.name, sender=file.sender, source=file.source)
+def mark(work: Submission, file: File, plan: Plan, issued: Collection[str], chosen: bool) -> None:
+    """Give a notebook its answers, or a status that says why it has none."""
     try:
-        cells, tries, damaged = _read(file, plan)
+        cells = read_cells(file.read(), issued)
+        tries, damaged = _tries(cells, plan)
         _identify(work, cells, [each.record for each in tries], plan, chosen)
-    except Fault as fault:
-        work.status, work.reason = fault.args
-        return work
-    known = {line.strip() for source in issued for line in source.split("\n")}
-    sections, by_number = defaultdict(list), defaultdict(list)
-    for cell in cells:
-        for number in {cell.under, *map(int, re.findall(r"work\.given\((\d{1,4})\)", cell.source))}:
-            sections[number].append(cell)
-    for each in tries:
-        for number in {each.record.question, each.under}:
-            by_number[number].append(each)
-    # Execution counts give the order only if no restart or rerun has left a gap or a repeat.
-    counts = sorted(cell.count for cell in cells if cell.count)
-    in_order = bool(counts) and counts == list(range(counts[0], counts[0] + len(counts)))
-
+    except Exception as error:  # a damaged file can fail in any way, and must not stop the rest
+        corrupt = "corrupt", f"It cannot be read as a notebook. {error!s:.100}"
+        work.status, work.reason = error.args if isinstance(error, Fault) else corrupt
+        return
+    in_words = {n for n, asked in plan.questions.items() if not isinstance(asked, Number | Choice)}
+    words, work.elsewhere = typed_answers(cells, in_words)
     for number, exercise in plan.questions.items():
+        answer = work.answers[number] = Answer(number, exercise, words.get(number, ""))
         if not isinstance(exercise, Number | Choice):
+            answer.about = work.answers[number - 1] if INTERPRETATION in exercise.name else None
             continue
-        lines = (line for cell in sections[number] for line in cell.source.split("\n"))
-        added = "\n".join(line for line in lines if line.strip() not in known)
+        own = [each for each in tries if number in (each.record.question, each.under)]
+        section = [c for c in cells if c.under == number or f"work.given({number})" in c.source]
         try:
-            question = work.questions[number] = _deal(plan, exercise, work.typed)
+            question = answer.question = _deal(plan, exercise, work.typed)
             if number in damaged:
                 raise damaged[number]
-            counted = _counted(work, number, by_number[number], in_order)
-            shown, verdict = _judge(number, question, counted, by_number[number])
-            if counted:
-                _check_data(counted.record, question, plan, work.typed)
-                _check_code(work, counted, verdict, sections[number], added)
-            work.answers[number], work.verdicts[number] = shown, verdict
-            work.points[number] = exercise.points if verdict == RIGHT else 0
+            counted = _counted(work, number, question, own, cells)
+            answer.text, verdict = _judge(counted.record, question) if counted else ("", NOT_RUN)
+            if counted and counted.record.question == number:
+                _check(work, counted, question, verdict, section, plan)
+            elif counted and verdict != RIGHT:  # it may be another's cell that was moved here
+                answer.text, verdict = "", Verdict("wrong", "No answer has this question's number.")
+            answer.verdict, answer.points = verdict, exercise.points if verdict == RIGHT else 0
+            answer.comment = " ".join([*([] if answer.points else _slips(own)), verdict.message])
         except Fault as fault:
-            work.status, work.held[number] = fault.args
-            work.answers[number] = shortened(added)
-            work.notes.append(f"Q{number} is held back. {work.held[number]}")
-    words, work.elsewhere = typed_answers(cells, issued, plan.questions.keys() - work.answers)
-    work.answers |= words
+            work.status, answer.held = fault.args
+            answer.text = shortened("\n".join(cell.added for cell in section if cell.added))
+            work.notes.append(f"Q{number} is held back. {answer.held}")
     work.notes += _slips(tries)
     if any(READS_KEY.search(cell.code) for cell in cells):
         work.notes.append("Its code seems to read the answer key or to write its own records.")
-    if unread := [str(n) for n, v in work.verdicts.items() if v.outcome == "unreadable"]:
+    verdicts = {str(n): answer.verdict for n, answer in work.answers.items() if answer.verdict}
+    if unread := [n for n in verdicts if verdicts[n].outcome == "unreadable"]:
         work.notes.append(f"Answers in the wrong form, which got 0: {', '.join(unread)}.")
-    if unrun := [str(n) for n, verdict in work.verdicts.items() if verdict is NOT_RUN]:
-        work.status = work.status if work.held else "partly run"
+    if unrun := [n for n in verdicts if verdicts[n] is NOT_RUN]:
+        work.status = "partly run" if work.status == "ok" else work.status
         work.reason = f"These questions left no record: {', '.join(unrun)}."
-    elif not work.held and not any(work.answers.values()):
+    elif work.status == "ok" and not any(answer.text for answer in work.answers.values()):
         work.status, work.reason = "blank", "It was run, but nothing is answered."
-    return work
 
 
-def _read(file: File, plan: Plan) -> tuple[list[Cell], list[Try], dict[int, Fault]]:
-    """The cells, the records in the order in which they were made, and any damaged ones."""
-    try:
-        cells = read_cells(file.read())
-    except Fault:
-        raise
-    except Exception as error:  # a damaged file can fail in any way, and must not stop the rest
-        raise Fault("corrupt", f"It cannot be read as a notebook. {error!s:.100}") from None
+def _tries(cells: list[Cell], plan: Plan) -> tuple[list[Try], dict[int, Fault]]:
+    """The records in the order in which they were made, and the questions with damaged ones."""
     tries, damaged = [], {}
     for cell in cells:
-        for text in cell.records:
+        for text in cell.records or []:
             try:
                 record = read_record(text)
                 tries.append(Try(record, cell, cell.under or record.question))
@@ -107,24 +90,23 @@ def _read(file: File, plan: Plan) -> tuple[list[Cell], list[Try], dict[int, Faul
         raise next(iter(damaged.values()))
     # A cell pasted from last week's notebook brings its record along.
     tries = [each for each in tries if each.record.assignment == plan.tag] or tries
-    return cells, sorted(tries, key=lambda each: (each.record.time, each.cell.count)), damaged
+    return sorted(tries, key=lambda each: (each.record.time, each.cell.run)), damaged
 
 
 def _identify(
     work: Submission, cells: list[Cell], records: list[Record], plan: Plan, chosen: bool
 ) -> None:
     """Find which ID the notebook was run with, and whether it is this assignment's."""
-    code = "\n".join(cell.source for cell in cells if cell.is_code)
+    code = "\n".join(cell.source for cell in cells if cell.code)
     typed = [plain_id(text) for _, text in TYPED_ID.findall(code)][-1:]
     run_as = [plain_id(record.id) for record in reversed(records)]
     work.id = work.typed = next(filter(None, [*typed, *run_as]), "")[:LONGEST_ID]
     work.time = max((record.time for record in records), default=0)
-    tags = {record.assignment for record in records}
-    if tags and plan.tag not in tags:
-        raise Fault("other assignment", f"It is for {min(tags):.60}, and this is {plan.tag}.")
-    if not tags and plan.tag not in code:
+    if records and (tag := records[0].assignment) != plan.tag:
+        raise Fault("other assignment", f"It is for {tag:.60}, and this is {plan.tag}.")
+    if not records and plan.tag not in code:
         raise Fault("other assignment", f"It is not a copy of {plan.tag}.")
-    if not any(cell.has_output for cell in cells):
+    if all(cell.records is None for cell in cells):
         raise Fault("never run", "It was not run, or was saved without its outputs.")
     if not work.typed:
         raise Fault("no ID", "No ID was entered in quotes, so no data were drawn.")
@@ -137,40 +119,6 @@ def _identify(
             raise Fault("ID changed", "The ID was changed after the cells had been run.")
 
 
-def _counted(work: Submission, number: int, tries: list[Try], in_order: bool) -> Try | None:
-    """The last try. A blank copy of a cell never displaces an answer, nor does a stray one."""
-
-    def standing(each: Try) -> tuple[bool, ...]:
-        record = each.record
-        return record.tried, record.id == work.typed, each.under == number, not record.unreadable
-
-    tries = [each for each in tries if each.record.question == number]
-    best = max(map(standing, tries), default=None)
-    rivals = list({each.cell: each for each in tries if standing(each) == best}.values())
-    if len({str(each.record.answer) for each in rivals}) > 1:
-        outcome = "The latest counts."
-        if not in_order and not all(each.record.time for each in rivals):
-            outcome = "Their order is unknown, so the best counts."
-            rivals.sort(key=lambda each: work.questions[number].judge(each.record.answer) == RIGHT)
-        work.notes.append(f"Q{number} has records that disagree. {outcome}")
-    return rivals[-1] if rivals else None
-
-
-def _judge(
-    number: int, question: Question, counted: Try | None, tries: list[Try]
-) -> tuple[str, Verdict]:
-    """The answer as text, and the verdict on it."""
-    shown, verdict = _answer(counted.record, question) if counted else ("", NOT_RUN)
-    misnumbered = [each for each in tries if each.record.tried and each.record.question != number]
-    if misnumbered and not shown:  # this question's answer, or another's cell that was moved here
-        shown, verdict = _answer(misnumbered[-1].record, question)
-        if verdict != RIGHT:
-            shown, verdict = "", Verdict("wrong", "No answer has this question's number.")
-    if verdict != RIGHT and (slips := _slips(tries)):
-        verdict = Verdict(verdict.outcome, " ".join([*slips, verdict.message]))
-    return shown, verdict
-
-
 def _deal(plan: Plan, exercise: Number | Choice, student: str) -> Question:
     try:
         return plan.deal(exercise, student)
@@ -178,32 +126,55 @@ def _deal(plan: Plan, exercise: Number | Choice, student: str) -> Question:
         raise Fault("no key", f"The right answer could not be computed. {error}") from None
 
 
-def _check_data(record: Record, question: Question, plan: Plan, typed: str) -> None:
-    if record.tried and record.id != typed:
+def _counted(
+    work: Submission, number: int, question: Question, tries: list[Try], cells: list[Cell]
+) -> Try | None:
+    """The last try. A blank copy of a cell never displaces an answer, nor does a stray one."""
+
+    def standing(each: Try) -> tuple[bool, ...]:
+        record = each.record
+        meant = record.question == number, record.id == work.typed, each.under == number
+        return record.tried, *meant, not record.unreadable
+
+    tries = [each for each in tries if each.record.tried or each.record.question == number]
+    best = max(map(standing, tries), default=None)
+    rivals = list({id(each.cell): each for each in tries if standing(each) == best}.values())
+    if len({str(each.record.answer) for each in rivals}) > 1:
+        outcome = "The latest counts."
+        # Execution counts give the order only if no restart or rerun has left a gap or a repeat.
+        counts = sorted(cell.run for cell in cells if cell.run)
+        in_order = counts and counts == list(range(counts[0], counts[0] + len(counts)))
+        if not in_order and not all(each.record.time for each in rivals):
+            outcome = "Their order is unknown, so the best counts."
+            rivals.sort(key=lambda each: question.judge(each.record.answer) == RIGHT)
+        work.notes.append(f"Q{number} has records that disagree. {outcome}")
+    return rivals[-1] if rivals else None
+
+
+def _check(
+    work: Submission, last: Try, question: Question, verdict: Verdict, cells: list[Cell], plan: Plan
+) -> None:
+    """Hold a question back, or note it, if its record does not fit the data or what was typed."""
+    record = last.record
+    if verdict.outcome == "blank" and any(cell.added for cell in cells):
+        raise Fault("unclear", "Something was typed, but no answer was recorded.")
+    if not record.tried:
+        return
+    if record.id != work.typed:
         verdict = _deal(plan, question.exercise, record.id).judge(record.answer)
         raise Fault("ID changed", f"It was answered as {record.id:.100}. For that ID: {verdict}")
-    if record.tried and record.data != question.fingerprint:
+    if record.data != question.fingerprint:
         raise Fault(
             "data differ",
             f"Its answer, {record.answer!s:.60}, is for other data than this ID gets. First check "
             "that the question has not changed. If it has not, the notebook's set-up cell or a "
             "record was edited.",
         )
-
-
-def _check_code(
-    work: Submission, counted: Try, verdict: Verdict, cells: list[Cell], added: str
-) -> None:
-    """Hold a question back, or note it, if its record does not fit what was typed."""
-    record, number = counted.record, counted.record.question
-    if verdict.outcome == "blank" and added.strip():
-        raise Fault("unclear", "Something was typed, but no answer was recorded.")
-    code = "\n".join(cell.code for cell in cells)
-    if record.tried and not SETS_ANSWER.search(code):
-        if "answer = ..." not in code and not SETS_ANSWER.search(counted.cell.code):
+    if not SETS_ANSWER.search(code := "\n".join(cell.code for cell in cells)):
+        if "answer = ..." not in code and not SETS_ANSWER.search(last.cell.code):
             raise Fault("unclear", "Its cell never sets `answer`, which kept an earlier value.")
         if verdict == RIGHT:
-            work.notes.append(f"Q{number} is right, but its answer cell is not filled in.")
+            work.notes.append(f"Q{record.question} is right, but its answer cell is not filled in.")
 
 
 def _slips(tries: list[Try]) -> list[str]:
@@ -212,14 +183,13 @@ def _slips(tries: list[Try]) -> list[str]:
     return [text.format(under, named) for under, named in sorted(astray) if under != named][:20]
 
 
-def _answer(record: Record, question: Question) -> tuple[str, Verdict]:
-    if record.unreadable:
-        return "(not recorded)", Verdict("unreadable", record.unreadable[:200])
+def _judge(record: Record, question: Question) -> tuple[str, Verdict]:
+    """The answer as text, and the verdict on it."""
     verdict = question.judge(record.answer)
+    if record.unreadable or verdict.outcome == "unreadable":
+        return "(not recorded)", Verdict("unreadable", record.unreadable[:200] or verdict.message)
     if verdict.outcome == "blank":
         return "", Verdict("blank", "Not answered.")
-    if verdict.outcome == "unreadable":
-        return "(not recorded)", verdict
     return as_shown(question.form.read(record.answer), question), verdict
 
 

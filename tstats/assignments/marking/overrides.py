@@ -1,77 +1,77 @@
 """The instructor's decisions, in a sheet that marking reads and never changes."""
 
+from collections import defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 
 from ..plan import Plan
 from ..records import plain_id
-from .sheets import as_csv, as_number, heading, read_sheet, saved_beside
+from .roster import Roster
+from .sheets import Row, as_csv, as_number, heading, read_sheet, saved_beside
+from .submission import Submission
 
+Overrides = dict[str, list[Row]]  # by their actions
 TEMPLATE = as_csv([["action", "student", "value", "comment"]])
-VALUES = {
-    "move": "the ID of the student whose work it is",
-    "choose": "the name of the file that counts",
-    "drop": "a question, such as Q3",
-    "adjust": "the points to add, such as -1",
-    "total": "the total",
-}
+ACTIONS = ("move", "choose", "drop", "adjust", "total")
 
 
-@dataclass(frozen=True)
-class Override:
-    where: str
-    action: str
-    student: str
-    value: str
-    comment: str
-
-    def refusal(self, cause: str = "") -> ValueError:
-        cause = cause or f"the value is {self.value!r}; it must be {VALUES[self.action]}."
-        return ValueError(f"{self.where}: {cause}")
-
-    @property
-    def number(self) -> float:
-        text = self.value.upper().removeprefix("Q") if self.action == "drop" else self.value
-        if (number := as_number(text)) is None:
-            raise self.refusal()
-        return number
-
-    def find(self, text: str, names: Iterable[str]) -> str:
-        """The ID or file that is meant, though it may have lost its folder or leading zeros."""
-        text, plain = plain_id(text).removeprefix("'"), {plain_id(name): name for name in names}
-        ends = (f"/{text}", f"_{text}") if "." in text else ()
-        near = [n for n in plain if n.endswith(ends) or n.lstrip("0") == text.lstrip("0")]
-        if not text or (text not in plain and len(near) != 1):
-            cause = "fits several" if text and near else "matches nobody and nothing here"
-            raise self.refusal(f"{text!r} {cause}. Copy it from grades.csv, or delete the row.")
-        return plain[text if text in plain else near[0]]
+def read_overrides(path: Path) -> Overrides:
+    for other in saved_beside(path):
+        if other.stem.lower() == path.stem:
+            raise ValueError(f"Save {other} over {path.name} as CSV UTF-8, and then delete it.")
+    needed, wanted = {"action", "student", "value"}, "'action', 'student' and 'value'"
+    overrides: Overrides = defaultdict(list)
+    for row in read_sheet(path, needed.issubset, wanted).rows if path.exists() else []:
+        if heading(row["action"]) not in ACTIONS:
+            raise row.refusal(f"the action must be one of {', '.join(ACTIONS)}.")
+        overrides[heading(row["action"])].append(row)
+    return overrides
 
 
-def read_overrides(path: Path) -> dict[str, list[Override]]:
-    """The overrides by their actions."""
-    found: dict[str, list[Override]] = {action: [] for action in VALUES}
-    needed = {"action", "student", "value"}
-    if other := next((p for p in saved_beside(path) if p.stem.lower() == path.stem), None):
-        raise ValueError(
-            f"{other} is not read. Save it over {path.name} as CSV UTF-8, and delete it."
-        )
-    if path.exists():
-        sheet = read_sheet(path, needed.issubset, "'action', 'student' and 'value'")
-        for line, row in sheet.rows.items():
-            cells = (row.get(name, "").strip() for name in ("student", "value", "comment"))
-            new = Override(f"{path}, row {line}", heading(row["action"]), *cells)
-            if new.action not in found:
-                raise new.refusal(f"the action must be one of {', '.join(VALUES)}.")
-            found[new.action].append(new)
-    return found
+def meant(row: Row, column: str, names: Iterable[str]) -> str:
+    """The ID or file that a cell names, though it may have lost its folder or leading zeros."""
+    text, plain = plain_id(row[column]).removeprefix("'"), {plain_id(name): name for name in names}
+    ends = (f"/{text}", f"_{text}") if "." in text else ()
+    near = [n for n in plain if n.endswith(ends) or n.lstrip("0") == text.lstrip("0")]
+    if not text or (text not in plain and len(near) != 1):
+        cause = "fits several" if text and near else "matches nobody and nothing here"
+        raise row.refusal(f"{text!r} {cause}. Copy it from grades.csv, or delete the row.")
+    return plain[text if text in plain else near[0]]
 
 
-def without(plan: Plan, drops: list[Override]) -> Plan:
+def without(plan: Plan, drops: list[Row]) -> Plan:
     for drop in drops:
-        if drop.student:
+        number = as_number(drop["value"].strip().upper().removeprefix("Q"))
+        if drop["student"].strip():
             raise drop.refusal("a question is dropped for everyone. For one student, use adjust.")
-        if drop.number not in plan.questions or plan.counted.keys() == {drop.number}:
+        if not number or number not in plan.questions or plan.counted.keys() == {number}:
             raise drop.refusal(f"the questions are Q1 to Q{len(plan.questions)}; one must remain.")
-        plan = replace(plan, dropped=plan.dropped | {int(drop.number)})
+        plan = replace(plan, dropped=plan.dropped | {int(number)})
     return plan
+
+
+def add_totals(works: list[Submission], plan: Plan, roster: Roster, overrides: Overrides) -> None:
+    """Add up each student's points, and then set or adjust the totals that the sheet names."""
+    for work in (work for work in works if work.marked):
+        work.points = {n: p for n in plan.counted if (p := work.answers[n].points) is not None}
+        work.total, work.to_mark = sum(work.points.values()), len(plan.counted) - len(work.points)
+        work.final = not work.to_mark and work.status != "duplicate"
+    by_id = {work.id: work for work in works}
+    by_id |= {alias: by_id[id] for alias, id in roster.aliases.items()}
+    for row in overrides["total"] + overrides["adjust"]:
+        work = by_id[meant(row, "student", by_id)]
+        if (points := as_number(row["value"])) is None:
+            raise row.refusal(f"the value is {row['value']!r}; it must be a number of points.")
+        if heading(row["action"]) == "total":
+            if not 0 <= points <= plan.points:
+                raise row.refusal(f"a total must be from 0 to {plan.points:g}.")
+            work.total, work.to_mark, work.final = points, 0, True
+            work.remarks.append(f"The total was set to {points:g}. {row['comment']}".strip())
+        elif work.total is None:
+            raise row.refusal(f"{work.id} has no total to adjust. Give one with `total`.")
+        else:
+            work.total += points
+            work.remarks.append(f"The total was adjusted by {points:+g}. {row['comment']}".strip())
+    for work in works:
+        work.total = work.total and min(max(work.total, 0), plan.points)

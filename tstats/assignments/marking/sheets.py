@@ -1,25 +1,32 @@
-"""Files that pass through a spreadsheet."""
+"""Tables that pass through a spreadsheet. Every cell is text."""
 
 import csv
 import io
 import re
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from ...reading import read_cells
 
-Row = dict[str, str]
-UNPRINTABLE = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
+UNPRINTABLE = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
 
 
-@dataclass
-class Sheet:
-    """A table as text. `columns` has each one's `heading` and spelling, `rows` their numbers."""
+class Row(dict[str, str]):
+    """Cells under their `heading`s, and `where` they were read. A cell that it lacks is empty."""
 
-    path: Path
-    columns: dict[str, str]
-    rows: dict[int, Row]
+    where = ""
+
+    def __missing__(self, column: str) -> str:
+        return ""
+
+    def refusal(self, cause: str) -> ValueError:
+        return ValueError(f"{self.where}: {cause}")
+
+
+class Sheet(NamedTuple):
+    titles: dict[str, str]  # each column's `heading`, and how the file spells it
+    rows: list[Row]
     separator: str = ","
 
 
@@ -31,22 +38,21 @@ def heading(text: str) -> str:
 def read_sheet(path: Path, is_header: Callable[[set[str]], bool], wanted: str) -> Sheet:
     """The table under the row that `is_header`. A repeat of that row is passed over."""
     table = read_cells(path, lambda names: is_header(set(map(heading, names))), wanted)
-    columns: dict[str, str] = {}
-    for place, name in enumerate(table.columns):
-        columns[heading(name) + f" #{place}" * (heading(name) in columns)] = name.strip()
-    rows = {
-        line: dict(zip(columns, cells, strict=True))
-        for line, cells in zip(table.index, table.to_numpy().tolist(), strict=True)
-        if [cell.lstrip("\ufeff") for cell in cells] != list(table.columns)
-    }
-    return Sheet(path, columns, rows, table.attrs["sep"])
+    sheet = Sheet({}, [], table.attrs["sep"])
+    for place, title in enumerate(table.columns):
+        name = heading(title)
+        sheet.titles[f"{name} #{place}" if name in sheet.titles else name] = title.strip()
+    for line, *cells in table.itertuples(name=None):
+        if [cell.lstrip("\ufeff") for cell in cells] != list(table.columns):
+            sheet.rows.append(Row(zip(sheet.titles, cells, strict=True)))
+            sheet.rows[-1].where = f"{path}, row {line}"
+    return sheet
 
 
 def saved_beside(path: Path) -> list[Path]:
     """Other tables in its folder whose names start as this one's does."""
-    kinds = (".csv", ".xlsx", ".xls", ".ods", ".numbers")
-    near = (p for p in path.parent.glob("*") if p.name.lower().startswith(path.stem))
-    return sorted(p for p in near if p.suffix.lower() in kinds and p != path)
+    name = re.compile(rf"{path.stem}.*\.(csv|xlsx?|ods|numbers)", re.IGNORECASE)
+    return sorted(p for p in path.parent.glob("*") if name.fullmatch(p.name) and p != path)
 
 
 def as_number(text: str) -> float | None:

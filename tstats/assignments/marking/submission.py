@@ -1,9 +1,40 @@
-"""What is known of one notebook and, once it is chosen to count, of its student."""
+"""What marking carries from step to step: each notebook, who sent it, and its answers."""
 
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
+from ...exercises import Exercise
 from ...exercises.questions import Question, Verdict
-from .platforms import Sender
+
+
+class Sender(NamedTuple):
+    """Who a platform says sent a file. Canvas numbers its uploads, and says which are late."""
+
+    platform: str
+    name: str
+    number: str
+    upload: int = 0
+    late: bool = False
+    is_notebook: bool = False
+
+    @property
+    def label(self) -> str:
+        return f"{self.name}_{self.number}"
+
+
+@dataclass(eq=False)
+class Answer:
+    """One student's answer to one question. Without a `verdict`, it is left to the marker."""
+
+    number: int
+    exercise: Exercise
+    text: str = ""
+    question: Question | None = None  # as it was dealt to them
+    verdict: Verdict | None = None
+    held: str = ""  # why its record could not be marked
+    points: float | None = None
+    comment: str = ""  # for the student
+    about: "Answer | None" = None  # the result that it interprets
 
 
 @dataclass(eq=False)
@@ -13,20 +44,17 @@ class Submission:
     file: str
     id: str = ""  # whose work it is
     status: str = "ok"
+    source: int = 0  # which of the folders or zips it came in
+    sender: Sender | None = None
+    typed: str = ""  # the ID in the notebook, which decided its data
+    confirmed: bool = False  # whether the roster or an override vouches for `id`
+    time: float = 0
+    late: str = ""
     reason: str = ""
     notes: list[str] = field(default_factory=list)
-    typed: str = ""  # the ID in the notebook, which decided its data
-    sender: Sender | None = None
-    late: str = ""
-    source: int = 0
-    time: float = 0
-    answers: dict[int, str] = field(default_factory=dict)
+    answers: dict[int, Answer] = field(default_factory=dict)  # none, if it cannot be marked
     elsewhere: list[str] = field(default_factory=list)  # what was typed outside the answers
-    questions: dict[int, Question] = field(default_factory=dict)
-    verdicts: dict[int, Verdict] = field(default_factory=dict)
-    held: dict[int, str] = field(default_factory=dict)  # why each of these is left to the marker
-    points: dict[int, float] = field(default_factory=dict)
-    comments: dict[int, str] = field(default_factory=dict)
+    points: dict[int, float] = field(default_factory=dict)  # those that are in the total
     remarks: list[str] = field(default_factory=list)  # on the total, for the student
     total: float | None = None  # nothing for unmarked work, so that it does not pass for a zero
     to_mark: int = 0
