@@ -47,3 +47,9 @@ def test_streptomycin_has_the_published_counts():
     assert counts.agg(["sum", "size"]).to_numpy().tolist() == [[17, 52], [38, 55]]
     grades = pd.crosstab(*ts.datasets.load("streptomycin")[["arm", "grade"]].T.to_numpy())
     assert grades.to_numpy().tolist() == [[14, 6, 12, 3, 13, 4], [4, 6, 5, 2, 10, 28]]
+
+
+def test_a_change_to_one_copy_reaches_no_other():
+    data = ts.datasets.load("sleep")
+    data.loc[0, ["drug", "extra_hours"]] = 2, 99.0
+    assert ts.datasets.load("sleep").loc[0, ["drug", "extra_hours"]].tolist() == [1, 0.7]

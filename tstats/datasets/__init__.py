@@ -1,5 +1,6 @@
 """The course's data sets. `credits.md`, beside them, gives the source of each."""
 
+from functools import cache
 from importlib.resources import files
 
 import pandas as pd
@@ -8,6 +9,7 @@ from .._checks.options import check_choice
 
 __all__ = ["load", "names"]
 
+_NAMES = sorted(f.name[:-4] for f in files(__name__).iterdir() if f.name.endswith(".csv"))
 # Groups and IDs that are written as numbers. Any column of text is one too.
 _NUMBERED = ("drug", "experiment", "litter", "patient", "run", "seed", "subject")
 
@@ -21,8 +23,7 @@ def names() -> list[str]:
     >>> ts.datasets.names()[:3]
     ['anorexia', 'bilirubin', 'f1_scores']
     """
-    found = (file.name for file in files(__name__).iterdir())
-    return sorted(name.removesuffix(".csv") for name in found if name.endswith(".csv"))
+    return list(_NAMES)
 
 
 def load(name: str) -> pd.DataFrame:
@@ -36,8 +37,15 @@ def load(name: str) -> pd.DataFrame:
     0     A    1  0.812
     1     A    2  0.821
     """
-    check_choice("name", name, names())
+    check_choice("name", name, _NAMES)
+    return _read(name).copy()
+
+
+@cache
+def _read(name: str) -> pd.DataFrame:
     with files(__name__).joinpath(f"{name}.csv").open("rb") as file:
         data = pd.read_csv(file, float_precision="round_trip")
-    labels = [c for c in data if c in _NUMBERED or not pd.api.types.is_numeric_dtype(data[c])]
-    return data.astype(dict.fromkeys(labels, "category"))
+    for column, dtype in data.dtypes.items():
+        if column in _NUMBERED or dtype.kind == "O":
+            data[column] = pd.Categorical(data[column])
+    return data
