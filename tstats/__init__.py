@@ -20,17 +20,12 @@ from .ranks import brunner_munzel, mann_whitney, wilcoxon
 from .reading import read_table
 from .resampling.bootstrap import bootstrap
 from .resampling.permutation import permutation
-from .results import (
-    Bootstrap,
-    EffectSize,
-    Equivalence,
-    Interval,
-    Permutation,
-    Proportions,
-    RankTest,
-    Superiority,
-    TTest,
-)
+from .results import Interval
+from .results.comparison import Equivalence
+from .results.proportions import Proportions
+from .results.ranks import RankTest, Superiority
+from .results.resampling import Bootstrap, Permutation
+from .results.ttest import EffectSize, TTest
 from .tables import compare
 from .ttests import corrected_cv, one_sample, paired, pooled, welch
 

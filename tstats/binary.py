@@ -13,7 +13,7 @@ from ._checks.samples import Count, Samples, groups
 from .distributions.shares import melded, paired_score
 from .distributions.t import t_pvalue
 from .distributions.tails import invert, pvalue_from_tails
-from .results import Proportions
+from .results.proportions import Proportions
 from .standard_errors import against
 
 

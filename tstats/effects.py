@@ -11,7 +11,8 @@ from ._checks.arrays import Number
 from ._checks.options import check_flag, finite, probability
 from ._checks.samples import Data, Samples, plain, with_spread
 from .distributions.t import noncentrality_limit
-from .results import EffectSize, Interval
+from .results import Interval
+from .results.ttest import EffectSize
 from .standard_errors import difference, pooled_sd, satterthwaite_df, standard_error
 
 

@@ -10,8 +10,8 @@ from ._checks.arrays import numbers
 from ._checks.options import check_flag, finite, probability
 from ._checks.samples import Count, Data, Summary
 from .binary import neither_yes_nor_no, proportions
-from .results import Comparison, Equivalence, Interval
-from .results.base import Result
+from .results import Interval, Result
+from .results.comparison import Comparison, Equivalence
 from .ttests import default_t_test
 
 

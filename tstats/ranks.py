@@ -15,7 +15,8 @@ from ._checks.samples import Samples
 from ._checks.ties import differences, pooled_values, tally
 from .distributions import rank_sums
 from .distributions.tails import pvalue_from_tails
-from .results import Interval, RankTest, Superiority
+from .results import Interval
+from .results.ranks import RankTest, Superiority
 
 
 def brunner_munzel(

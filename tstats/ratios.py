@@ -9,7 +9,8 @@ from ._checks.options import Alternative, Scale
 from ._checks.samples import Samples, groups
 from .distributions.t import t_pvalue
 from .distributions.tails import invert
-from .results import Interval, TTest
+from .results import Interval
+from .results.ttest import TTest
 from .standard_errors import against
 
 

@@ -13,7 +13,8 @@ from ._checks.options import Alternative, Scale, check_choice, check_test
 from ._checks.samples import Sample
 from .binary import Coding, share_test
 from .ratios import ratio_test
-from .results import Proportions, TTest
+from .results.proportions import Proportions
+from .results.ttest import TTest
 from .ttests import default_t_test
 
 

@@ -11,7 +11,8 @@ from ._checks.options import Alternative, check_test, finite
 from ._checks.samples import Data, Samples, plain, with_spread
 from .distributions.t import t_critical, t_pvalue
 from .effects import standardize
-from .results import Interval, Kind, TTest
+from .results import Interval
+from .results.ttest import Kind, TTest
 from .standard_errors import difference, standard_error
 
 

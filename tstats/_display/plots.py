@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 
 from .._checks.arrays import Array
-from .._checks.samples import Samples
+from .._checks.samples import Samples, groups
 from . import text
 from .colors import COLORS
 
@@ -47,8 +47,8 @@ def axes(ax: Axes | None, height: float = 3.6) -> Axes:
 
 def data(samples: Samples, ax: Axes | None, medians: bool = False) -> Axes:
     """Each group as a column of points with a bar at its mean, baseline first, pairs joined."""
-    ax, groups, places = axes(ax), (samples[0].pair or samples)[::-1], []
-    for place, group in enumerate(groups):
+    ax, columns, places = axes(ax), groups(samples)[::-1], []
+    for place, group in enumerate(columns):
         color = COLORS["AB"[place]]
         if group.values is None:
             ax.errorbar(place, group.mean, group.sd, color=color, capsize=5)
@@ -57,15 +57,15 @@ def data(samples: Samples, ax: Axes | None, medians: bool = False) -> Axes:
             places.append(place + 0.24 * ((np.arange(group.n) * 0.618 + 0.5) % 1 - 0.5))
             size, alpha = (36, 0.85) if group.n <= 50 else (12, 0.5)
             ax.scatter(places[-1], group.values, size, color, alpha=alpha, linewidths=0, zorder=3)
-        centre = np.median(np.asarray(group.values)) if medians else group.mean
+        centre = np.median(group.values) if medians else group.mean
         ax.hlines(centre, place - 0.22, place + 0.22, color=color, linewidth=2)
     if samples[0].pair and samples[0].n <= MOST_LINES:
-        heights = np.array([group.values for group in groups])
+        heights = np.array([group.values for group in columns])
         ax.plot(np.array(places), heights, color=COLORS["simulated"], linewidth=1)
-    names = [literal(g.name) + ("\n(mean ± SD)" if g.values is None else "") for g in groups]
-    ax.set_xticks(range(len(groups)), names)
-    ax.set(xlim=(-0.5, len(groups) - 0.5), ylabel=literal(groups[0].outcome))
-    if levels := groups[0].levels:
+    names = [literal(g.name) + ("\n(mean ± SD)" if g.values is None else "") for g in columns]
+    ax.set_xticks(range(len(columns)), names)
+    ax.set(xlim=(-0.5, len(columns) - 0.5), ylabel=literal(columns[0].outcome))
+    if levels := columns[0].levels:
         ax.set_yticks(range(1, len(levels) + 1), [literal(level) for level in levels])
     if medians:
         ax.set_xlabel("bars mark the medians")
@@ -74,13 +74,12 @@ def data(samples: Samples, ax: Axes | None, medians: bool = False) -> Axes:
 
 def beside_data(samples: Samples, mark: Mark, ax: Axes | None, band: Sequence[float] = ()) -> Axes:
     """The data, and to their right the estimate with its interval and the null value."""
-    ax, groups = data(samples, ax), samples[0].pair or samples
-    place, zero, what = len(groups), 0.0, "mean"
-    if len(groups) == 2:  # a difference has its own scale, whose zero is the baseline group's mean
-        zero, what = groups[1].mean, "difference"
+    ax, place, zero, what = data(samples, ax), len(groups(samples)), 0.0, "mean"
+    if place == 2:  # a difference has its own scale, whose zero is the baseline group's mean
+        x, y = groups(samples)
+        zero, what = y.mean, "difference"
         shifts = partial(np.add, -zero), partial(np.add, zero)
-        subject = " - ".join(group.name for group in groups)
-        ax.secondary_yaxis("right", functions=shifts).set_ylabel(literal(subject))
+        ax.secondary_yaxis("right", functions=shifts).set_ylabel(literal(f"{x.name} - {y.name}"))
     names = [tick.get_text() for tick in ax.get_xticklabels()]
     ax.set_xticks(range(place + 1), [*names, f"{what},\n{text.percent(mark.level)} CI"])
     ax.set_xlim(-0.5, place + 0.5)

@@ -10,7 +10,7 @@ from . import text
 from .steps_table import Steps
 
 if TYPE_CHECKING:
-    from ..results import TTest
+    from ..results.ttest import TTest
 
 SE, DF = r"\mathrm{SE}", r"\mathrm{df}"
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .._checks.samples import Sample, Samples
+from .._checks.samples import Sample, Samples, groups
 from . import text
 
 Rounding = Callable[[float], str]
@@ -26,7 +26,7 @@ class Wording:
     def __init__(self, samples: Samples, apa: bool = False) -> None:
         self.samples, self.apa = samples, apa
         self.paired = bool(samples[0].pair)
-        self.groups = samples[0].pair or samples  # as measured, rather than their differences
+        self.groups = groups(samples)
         self.names = [group.name for group in self.groups]
         self.outcome = "" if self.groups[0].outcome == "value" else self.groups[0].outcome
 
@@ -82,7 +82,7 @@ class Wording:
 
     def median(self, group: Sample) -> str:
         """A median, which is usually a value as typed, or one of an ordered scale's levels."""
-        median = np.median(np.asarray(group.values))
+        median = np.median(group.values)
         shown = min(f"{median:.12g}", text.number(median, digits=4), key=len)
         if group.levels:
             shown = " to ".join(group.levels[floor(median) - 1 : ceil(median)])

@@ -11,7 +11,8 @@ from .._checks.arrays import Array, Number
 from .._checks.options import check_choice, check_flag, probability
 from .._checks.samples import Sample, Samples, mean_and_sd, with_spread
 from ..effects import standardizer
-from ..results import Bootstrap, Interval
+from ..results import Interval
+from ..results.resampling import Bootstrap
 from ..standard_errors import difference, standard_error
 from .batches import Seed, batches, check_resamples, generator
 

@@ -12,7 +12,7 @@ from .._checks.arrays import Array, Number
 from .._checks.options import Alternative, check_alternative
 from .._checks.samples import Samples, mean_and_sd, with_spread
 from .._checks.ties import differences, pooled_values
-from ..results import Permutation
+from ..results.resampling import Permutation
 from ..standard_errors import difference, standard_error
 from .batches import Seed, batches, check_resamples, generator
 

@@ -9,7 +9,7 @@ from .._checks.arrays import Number
 from .._checks.options import Alternative, Scale
 from .._display.plots import Mark
 from .._display.wording import Fact, Wording, in_sentence
-from .base import Description, Interval, Result
+from . import Description, Interval, Result
 
 
 @dataclass(frozen=True, repr=False)

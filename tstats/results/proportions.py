@@ -6,7 +6,7 @@ from functools import partial
 from .._checks.samples import Sample
 from .._display import plots, text
 from .._display.wording import Fact, Wording
-from .base import Description
+from . import Description
 from .comparison import Comparison
 
 
@@ -51,8 +51,8 @@ class Proportions(Comparison):
             self._title(say),
             [*shares, Fact(label, self._rounded(self.estimate)), interval],
             [say.p(self.pvalue)],
-            f"{start} {way}, a {gap} of {quoted(self.estimate)}{unit}",
-            partial(plots.number_line, label, self._mark()),
+            finding=f"{start} {way}, a {gap} of {quoted(self.estimate)}{unit}",
+            draw=partial(plots.number_line, label, self._mark()),
         )
 
     def _rounded(self, value: float) -> str:

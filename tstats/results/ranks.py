@@ -6,7 +6,7 @@ from functools import partial
 from .._checks.options import Alternative
 from .._display import plots, text
 from .._display.wording import Fact, Wording
-from .base import Description, Interval, Result
+from . import Description, Interval, Result
 
 
 @dataclass(frozen=True, repr=False)

@@ -7,7 +7,7 @@ from .._checks.arrays import Array
 from .._checks.options import Alternative
 from .._display import plots, text
 from .._display.wording import Fact, Wording
-from .base import Description, Interval, Result
+from . import Description, Interval, Result
 
 
 @dataclass(frozen=True, repr=False)
@@ -54,8 +54,8 @@ class Permutation(Result):
             f"{self.method}, {say.sides(self.alternative)}",
             [Fact(say.quantity(), text.number(self.estimate, se, 2)), t],
             [Fact(phrase=f"{tried} arrangements"), say.p(self.pvalue), Fact("arrangements", tried)],
-            say.means(self.estimate, se),
-            partial(plots.histogram, self.null, [self.statistic], label, "arrangements"),
+            finding=say.means(self.estimate, se),
+            draw=partial(plots.histogram, self.null, [self.statistic], label, "arrangements"),
         )
 
 
@@ -100,6 +100,6 @@ class Bootstrap(Result):
             f"{name} bootstrap" + (" of pairs" if say.paired else ""),
             [Fact(what, rounded(self.estimate)), say.interval(self.ci, self.level, rounded)],
             [Fact("resamples", count, f"{count} resamples")],
-            finding,
-            partial(plots.histogram, self.draws, self.ci, label, "resamples"),
+            finding=finding,
+            draw=partial(plots.histogram, self.draws, self.ci, label, "resamples"),
         )

@@ -14,7 +14,7 @@ from .._display.steps import worked_steps
 from .._display.steps_table import Steps
 from .._display.wording import Fact, Wording
 from ..distributions.t import t_critical
-from .base import Description, Interval, Result
+from . import Description, Interval, Result
 from .comparison import Comparison
 
 Kind = Literal["one-sample", "welch", "pooled", "paired", "corrected"]
@@ -86,8 +86,8 @@ class TTest(Comparison):
             self._title(say),
             [estimate, say.interval(self.ci, self.level, rounded)],
             [se, self._statistic(say), say.p(self.pvalue), self._size()],
-            say.means(self.estimate, self.se),
-            partial(plots.beside_data, self._samples, self._mark()),
+            finding=say.means(self.estimate, self.se),
+            draw=partial(plots.beside_data, self._samples, self._mark()),
         )
 
     def _describe_ratio(self, say: Wording) -> Description:
@@ -104,8 +104,8 @@ class TTest(Comparison):
             self._title(say),
             [ratio, say.interval(self.ci, self.level, rounded)],
             [Fact("SE of its log", text.number(self.se)), self._statistic(say), say.p(self.pvalue)],
-            f"{say.average(kind)} {way}, a ratio of {ratio.cell}",
-            partial(plots.number_line, ratio.label, self._mark()),
+            finding=f"{say.average(kind)} {way}, a ratio of {ratio.cell}",
+            draw=partial(plots.number_line, ratio.label, self._mark()),
         )
 
     def _statistic(self, say: Wording) -> Fact:
@@ -152,15 +152,15 @@ class EffectSize(Result):
         return self._interval()
 
     def _describe(self, say: Wording) -> Description:
-        title, unit = f"{self.name} for {say.subject(self._mu)}", self._unit
+        title = f"{self.name} for {say.subject(self._mu)}"
         if self._experiments():
             return Description(title, [], [Fact("arrays", "estimate, ci")])
         interval = say.interval(self.ci, self.level, partial(text.number, scale=1))
         return Description(
             title,
             [Fact("estimate", text.number(self.estimate, 1, 4)), interval],
-            [Fact("unit", f"{unit}, {text.number(self._sd)}")],
-            f"{title} was {text.number(self.estimate, 1)}",
-            partial(plots.number_line, title, plots.Mark(self.estimate, self.ci, self.level)),
-            method=f"in units of the {unit}",
+            [Fact("unit", f"{self._unit}, {text.number(self._sd)}")],
+            finding=f"{title} was {text.number(self.estimate, 1)}",
+            draw=partial(plots.number_line, title, plots.Mark(self.estimate, self.ci, self.level)),
+            method=f"in units of the {self._unit}",
         )
