@@ -17,6 +17,7 @@ import tstats as ts
 from tstats.__main__ import chapter_numbers, main
 from tstats.assignments import Assignment, assign, grade
 from tstats.assignments import private as _private
+from tstats.exercises import Choice
 from tstats.exercises.catalogue import chapters, in_chapter
 
 QUESTIONS = '''
@@ -213,6 +214,11 @@ def test_a_private_question_gives_students_its_data_and_never_its_answer(private
     [
         ("size=4", "size=SIZE", "it uses SIZE, which should be defined inside it"),
         ("draw.normal(0, 5, size=4, decimals=1)", "np.random.rand(4)", "randomness from `draw`"),
+        ("lambda x: x.max()", "lambda y: y.max()", "takes y, but the data are called 'x'"),
+        ("Summarise", r"Find $\theta$ for", "raw string"),
+        ('{"x": d', '{"lambda": 1, "x": d', "needs the name lambda"),
+        ('{"No.": "SECRET: think again."}', '["No."]', "line 18: .* wrong must be a dict"),
+        ("points=3,", "within=-1,", "must not be negative"),
         ("grams.mean()", "np.median(grams)", "cannot be told from the right answer"),
         ("np.median(grams)", "grams.median()", "line 14: AttributeError"),
         ("d.integers(0, 999, 3)", "np.arange(3)", "a friend's answer would pass 100%"),
@@ -227,6 +233,23 @@ def test_a_faulty_private_question_is_refused(private, tmp_path, old, new, cause
     private.write_text(f"SIZE = 4\n{QUESTIONS.replace(old, new)}", encoding="utf-8")
     with pytest.raises(ValueError, match=cause):
         assign(tmp_path / "quiz.ipynb", questions=private)
+
+
+def test_a_formula_that_changes_its_data_alters_nobodys(private, tmp_path):
+    in_place = QUESTIONS.replace("lambda x: x.max()", "lambda x: x.sort() or x[-1]")
+    private.write_text(in_place, encoding="utf-8")
+    assign(path := tmp_path / "quiz.ipynb", questions=private)
+    for student in "abc":
+        hand_in(run(fill(path, student, {2: "max(x)"})), tmp_path / "in" / f"{student}.ipynb")
+    grade(path, tmp_path / "in", tmp_path / "marks", questions=private)
+    assert [row["Q2 top"] for row in rows_of(tmp_path / "marks" / "grades.csv")] == ["1"] * 3
+
+
+def test_options_may_be_numbers():
+    exercise = Choice("df", "df", "How many?", right=7, wrong={8: "One is lost.", "n": "Count."})
+    question = _private.deal_own(exercise, "week1", "al", {"options": exercise.options})
+    told = {option: question.judge(letter).message for letter, option in question.options.items()}
+    assert told == {7: "Right.", **exercise.wrong}
 
 
 def test_the_nbgrader_source_passes_its_own_tests_and_fails_a_mistake(private, tmp_path):

@@ -3,6 +3,7 @@
 import html
 import re
 import sys
+import zipfile
 from collections import Counter
 from html.parser import HTMLParser
 from pathlib import Path
@@ -203,6 +204,25 @@ def test_a_slip_is_named_and_nothing_is_written(tmp_path, monkeypatch, capsys, a
     assert main(["quiz", *arguments.split()]) == 1
     assert cause in capsys.readouterr().err
     assert list(tmp_path.iterdir()) == []
+
+
+def test_data_that_the_seed_does_not_decide_are_refused(tmp_path):
+    (tmp_path / "mine.py").write_text(
+        "import random\nfrom tstats.exercises import Number\n"
+        'EXERCISES = [Number("q", "", "", data=lambda _: {"x": random.random()}, answer=abs)]'
+    )
+    with pytest.raises(ValueError, match="randomness from `draw`"):
+        make(tmp_path, "moodle", [], questions=tmp_path / "mine.py")
+
+
+def test_canvas_takes_a_quiz_with_a_corrected_answer_for_a_new_one(tmp_path):
+    names = []
+    for text in (OWN, OWN.replace("x + 4.5", "x + 5.5")):
+        (tmp_path / "mine.py").write_text(text, "utf-8")
+        made = make(tmp_path, "canvas", [], questions=tmp_path / "mine.py", force=True)
+        with zipfile.ZipFile(made) as archive:
+            names.append(archive.namelist())
+    assert names[0] != names[1]
 
 
 AWKWARD = "<script>x</script> & ]]> {1:SA:=a} ~ #é \\"

@@ -149,6 +149,13 @@ def test_data_without_a_right_answer_are_refused():
         case(1.0, require=lambda: False)
 
 
+def test_a_right_answer_costs_none_of_the_mistakes():
+    calls = []
+    question = case(1.0, mistakes={"Twice.": lambda: calls.append(1) or 2.0})
+    assert (question.judge(1), calls) == (RIGHT, [])
+    assert (question.judge(2).message, calls) == ("Twice.", [1])
+
+
 def test_the_table_holds_all_the_data_whatever_their_shapes():
     data = {
         "long": np.arange(50) / 4,

@@ -44,12 +44,12 @@ def canvas(output: Path, title: str, bank: Bank) -> dict[Path, bytes]:
 
 def paper(output: Path, title: str, bank: Bank) -> dict[Path, bytes]:
     """Versions to print, and their key, as pages that need no network."""
-    page = partial(fill, title=title, bank=bank, markdown=partial(_markdown, math=_as_mathml))
+    part = partial(fill, title=title, bank=bank, markdown=partial(_markdown, math=_as_mathml))
     versions = range(1, max(map(len, bank.values())) + 1)
-    pages = {f"version-{n:03}.html": page("quiz/versions.html", versions=[n]) for n in versions}
-    pages["all-versions.html"] = page("quiz/versions.html", versions=versions)
-    pages["key.html"] = page("quiz/key.html", versions=versions)
-    return {output / name: text.encode() for name, text in pages.items()}
+    pages = {f"version-{n:03}.html": part("quiz/version.html", version=n) for n in versions}
+    pages["all-versions.html"] = "\n".join(pages.values())
+    pages["key.html"] = part("quiz/key.html", versions=versions)
+    return {output / name: part("quiz/paper.html", body=pages[name]).encode() for name in pages}
 
 
 def advice(question: Question) -> str:

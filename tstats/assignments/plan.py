@@ -1,6 +1,5 @@
 """An assignment from the instructor's side: its questions, and each student's answer key."""
 
-import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -10,7 +9,7 @@ from ..exercises import Choice, Exercise, Number, Written
 from ..exercises.catalogue import find, in_chapter
 from ..exercises.dealing import deal
 from ..exercises.questions import Question
-from .private import blamed_on, deal_own
+from .private import blamed_on, deal_own, load, vet
 
 INTERPRETATION = ".interpretation"
 ANY_RESULT = (
@@ -51,24 +50,20 @@ class Plan:
         return question
 
 
-def chosen(
-    chapters: Iterable[int], names: Iterable[str], own: Sequence[Exercise]
-) -> list[Exercise]:
+def chosen(chapters: Iterable[int], names: Iterable[str], file: Path | None) -> list[Exercise]:
     """The chapters' self-checking exercises, then those that are named, then one's own."""
+    own = load(file)
+    with blamed_on(file):
+        for exercise in own:
+            vet(exercise)
     checked = [e for n in chapters for e in in_chapter(n).values() if not isinstance(e, Written)]
     exercises = list(dict.fromkeys([*checked, *map(find, names), *own]))
     if len({exercise.name for exercise in exercises}) < len(exercises):
         raise ValueError("Two of your questions have the same name; rename one.")
-    for exercise in own:
-        if re.search(r"\\x[01]", repr(exercise)):  # which is how repr shows a control character
-            raise ValueError(
-                f"The text of {exercise.name} holds a control character. If it has a formula, "
-                'write it as a raw string, as in r"$\\bar x$".'
-            )
     return exercises
 
 
-def with_interpretations(exercises: Sequence[Exercise], own: Sequence[Exercise]) -> list[str]:
+def with_interpretations(exercises: Sequence[Exercise]) -> list[str]:
     """The names of an assignment's questions, with an interpretation of the student's result."""
     numbers = [exercise for exercise in exercises if isinstance(exercise, Number)]
     if not numbers:
@@ -77,7 +72,7 @@ def with_interpretations(exercises: Sequence[Exercise], own: Sequence[Exercise])
             "result of their own to interpret. Add --chapters, or see `tstats list`."
         )
     asking = [exercise for exercise in numbers if exercise.interpret]
-    interpreted = [e for e in asking if e in own] or (asking or numbers)[-1:]
+    interpreted = [e for e in asking if "." not in e.name] or (asking or numbers)[-1:]
     return [
         name
         for e in exercises

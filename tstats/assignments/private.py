@@ -6,6 +6,7 @@ numbered draws, and the notebook is told which to use.
 """
 
 import ast
+import re
 import traceback
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
@@ -13,6 +14,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 from difflib import get_close_matches
 from itertools import permutations
+from keyword import kwlist
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -26,7 +28,9 @@ STOCK = 2000
 FEWEST_USABLE = 200
 MOST_COPYING = 0.5
 # The notebook's own names, which a question's data must not replace.
-RESERVED = {"answer", "work", "student_id", "np", "pd", "plt", "smf", "stats", "ts"}
+RESERVED = {"answer", "work", "student_id", "np", "pd", "plt", "smf", "stats", "ts", *kwlist}
+# How repr shows what Python makes of TeX's \bar, \frac or \theta in a string that is not raw.
+MANGLED_TEX = re.compile(r"(?<!\\)\\(x[01]|tau|text|theta|times|rho|right)")
 IMPORTS = "import numpy as np, pandas as pd, scipy.stats as stats, tstats as ts"  # for `data`
 
 
@@ -89,14 +93,23 @@ def _as_worded(exercise: Choice, options: Sequence[str]) -> Choice:
             "is the right one. Put `right` back in the words of their notebook."
         )
     new = [text for text in exercise.wrong if text not in options] or list(exercise.wrong)
-    nearest = {text: get_close_matches(text, new, n=1, cutoff=0)[0] for text in options}
-    told = {text: exercise.wrong.get(text, exercise.wrong[nearest[text]]) for text in options}
-    del told[rights[0]]
+    told = {}
+    for text in options:
+        [meant] = [text] if text in exercise.options else get_close_matches(text, new, 1, cutoff=0)
+        if text != rights[0]:
+            told[text] = exercise.wrong[meant]
     return replace(exercise, right=rights[0], wrong=told)
 
 
-def usable_draws(exercise: Number) -> str:
-    """Which draws of the stock may be given out, as hexadecimal bits; nothing if all may."""
+def vet(exercise: Exercise) -> None:
+    """Refuse a question that would go wrong in students' hands, in an assignment or a quiz."""
+    if MANGLED_TEX.search(repr(exercise)):
+        raise ValueError(
+            f"The text of {exercise.name} holds a control character. If it has a formula, write "
+            'it as a raw string, as in r"$\\bar x$".'
+        )
+    if not isinstance(exercise, Number):
+        return
     data = exercise.data(Draw(exercise.name))
     if not (isinstance(data, dict) and data and all(str(name).isidentifier() for name in data)):
         raise ValueError(
@@ -105,6 +118,14 @@ def usable_draws(exercise: Number) -> str:
         )
     if taken := sorted(RESERVED & data.keys()):
         raise ValueError(f"In {exercise.name}, the notebook needs the name {taken[0]}; rename it.")
+    if _trials(exercise.data) != _trials(exercise.data):
+        raise ValueError(
+            f"In {exercise.name}, the data must take all their randomness from `draw`."
+        )
+
+
+def usable_draws(exercise: Number) -> str:
+    """Which draws of the stock may be given out, as hexadecimal bits; nothing if all may."""
     stock, reason = {}, f"In {exercise.name}, the data do not meet `require`."
     for number in range(STOCK):
         if suitable(exercise, data := exercise.data(Draw(exercise.name, number))):
@@ -149,16 +170,17 @@ def data_source(exercise: Number, path: Path, name: str) -> str:
         names: dict[str, Any] = {}
         try:
             exec(f"{IMPORTS}\n{source}", names)
-            copied = [fingerprint(names[name](Draw(trial))) for trial in range(50)]
+            if _trials(names[name]) == _trials(exercise.data):
+                return source
         except NameError as error:
             reason = f"it uses {error.name}, which should be defined inside it"
-            continue
         except Exception:  # another function that starts on the same line
             continue
-        if copied == [fingerprint(exercise.data(Draw(trial))) for trial in range(50)]:
-            return source
-        reason = "it must take all its randomness from `draw`"
     raise ValueError(f"The data function of {exercise.name} cannot be given to students: {reason}.")
+
+
+def _trials(data: Any) -> list[str]:
+    return [fingerprint(data(Draw(trial))) for trial in range(50)]
 
 
 def _bare(node: ast.Lambda | ast.FunctionDef, name: str) -> str:

@@ -10,7 +10,7 @@ from ..exercises.dealing import deal
 from ..exercises.questions import Question
 from .formats import canvas, moodle, paper
 from .plan import chosen
-from .private import blamed_on, load
+from .private import blamed_on
 from .saving import save
 
 # Each format's writer, and the ending of its output.
@@ -41,8 +41,7 @@ def quiz(
         raise ValueError(f"The output is {output.name}; for {format}, give {wanted}.")
     if whole("variants", variants, 1) > MOST_VARIANTS:
         raise ValueError(f"variants is {variants}; the most is {MOST_VARIANTS}.")
-    own = load(questions)
-    asked = chosen(chapters, exercises, own)
+    asked = chosen(chapters, exercises, questions)
     left_off = [exercise for exercise in asked if exercise.python and format == "paper"]
     if not (kept := [exercise for exercise in asked if exercise not in left_off]):
         cause = "All these exercises need Python" if left_off else "No exercise was chosen"

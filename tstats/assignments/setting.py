@@ -53,8 +53,8 @@ def assign(
     if output.suffix != ".ipynb":
         raise ValueError(f"The output is {output}; give a name that ends in .ipynb.")
     file = Path(questions) if questions else None
-    own = load(file)
-    names = with_interpretations(chosen(chapters, exercises, own), own)
+    asked = chosen(chapters, exercises, file)
+    names, own = with_interpretations(asked), [e for e in asked if "." not in e.name]
     given: dict[str, Any] = {e.name: {"options": e.options} for e in own if isinstance(e, Choice)}
     with blamed_on(file):
         given |= {e.name: {"usable": usable_draws(e)} for e in own if isinstance(e, Number)}

@@ -1,13 +1,12 @@
 """A student's data in a formula, as text, as a table and as a fingerprint."""
 
 import copy
-import csv
 import hashlib
-import inspect
-import io
 import itertools
 import json
 import textwrap
+from functools import lru_cache
+from inspect import Parameter, signature
 from typing import Any
 
 import numpy as np
@@ -17,11 +16,15 @@ from .._checks.frames import listed
 from .kinds import Data, Formula
 
 MOST_VALUES = 40
+_signature = lru_cache(signature)
 
 
 def apply(formula: Formula, data: Data) -> Any:
     """A formula's result on the data that it names. It gets copies, since it may change them."""
-    wanted = inspect.signature(formula).parameters
+    wanted = _signature(formula).parameters
+    for name in wanted.keys() - data.keys():
+        if wanted[name].default is Parameter.empty and wanted[name].kind < Parameter.VAR_POSITIONAL:
+            raise TypeError(f"A formula takes {name}, but the data are called {listed(data)}.")
     return formula(**{name: copy.deepcopy(data[name]) for name in wanted if name in data})
 
 
@@ -59,8 +62,7 @@ def as_table(data: Data) -> list[list[str]]:
 
 def as_csv(data: Data) -> str:
     """That table as the text of a CSV file."""
-    csv.writer(text := io.StringIO(), lineterminator="\n").writerows(as_table(data))
-    return text.getvalue()
+    return pd.DataFrame(as_table(data)).to_csv(header=False, index=False, lineterminator="\n")
 
 
 def fingerprint(data: Data) -> str:

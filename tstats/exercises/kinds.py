@@ -113,6 +113,8 @@ class Number(Exercise):
                 f"In {self.name}, data, answer and each mistake must be a function, such as "
                 "lambda x: x.mean()."
             )
+        if not callable(self.within) and finite("within", self.within or 0) < 0:
+            raise ValueError(f"within is {self.within}; it must not be negative.")
         if self.runs is not None:
             whole("runs", self.runs, 100)
             object.__setattr__(self, "rate", True)
@@ -151,13 +153,15 @@ class Choice(Exercise):
 
     def __post_init__(self) -> None:
         super().__post_init__()
+        if not isinstance(self.wrong, Mapping):
+            raise TypeError(f"In {self.name}, wrong must be a dict of options and their messages.")
         if self.right in self.wrong or not 1 <= len(self.wrong) <= 7:
             raise ValueError(f"{self.name} needs one to seven wrong options besides the right one.")
 
     @property
     def options(self) -> list[str]:
         """All the options, sorted so that their order says nothing."""
-        return sorted([self.right, *self.wrong])
+        return sorted([self.right, *self.wrong], key=str)
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

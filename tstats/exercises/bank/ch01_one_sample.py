@@ -1,5 +1,6 @@
 """Chapter 1: one sample against a benchmark."""
 
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -69,6 +70,7 @@ def suits_coverage_with_z(n: Any, level: Any) -> bool:
     return fixed.apart(*covered, level, 1 - covered[0], with_n, runs=100_000)
 
 
+@cache
 def first_drug() -> pd.DataFrame:
     return load("sleep").query("drug == 1")
 

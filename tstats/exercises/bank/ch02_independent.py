@@ -1,5 +1,6 @@
 """Chapter 2: two independent groups."""
 
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -92,6 +93,7 @@ def suits_pooled_error_rate(n_x: Any, n_y: Any, sd_x: Any) -> bool:
     return fixed.apart(*(false_positives(*study) for study in studies), runs=20_000)
 
 
+@cache
 def treated_women() -> pd.DataFrame:
     return load("anorexia").query("treatment != 'control'")
 

@@ -84,6 +84,7 @@ def suits_unequal_groups(few: Any, many: Any, delta: Any) -> bool:
     return fixed.apart(*powers, welch_power(delta, few, many), 1 - powers[0], runs=20_000)
 
 
+@cache
 def plants() -> pd.DataFrame:
     return load("plant_growth").query("group != 'trt2'")
 

@@ -1,5 +1,6 @@
 """Chapter 18: units and rows."""
 
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -28,6 +29,7 @@ def t_with(low: Any, control: Any, n_low: int, n_control: int, ddof: int = 1) ->
     return (low.mean() - control.mean()) / se
 
 
+@cache
 def treated_litters() -> pd.DataFrame:
     return load("litters").query("diet == 'treated'")
 

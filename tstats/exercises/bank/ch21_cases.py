@@ -1,5 +1,6 @@
 """Chapter 21: short studies, with no hint of the method."""
 
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -21,10 +22,12 @@ def interval(table: pd.DataFrame, outcome: str, by: str, groups: Any, **options:
     return ts.compare(table, outcome, by=by, groups=groups, **TWO_SIDED, **options).ci
 
 
+@cache
 def two_days() -> pd.DataFrame:
     return load("sleep_deprivation").query("day in (2, 5)").reset_index(drop=True)
 
 
+@cache
 def islanders() -> pd.DataFrame:
     birds = load("penguins").query("island != 'Torgersen'")
     return birds[["species", "island", "body_mass_g"]].dropna().reset_index(drop=True)
@@ -50,6 +53,7 @@ def filter_gain(both: int, only_new: int, only_old: int, neither: int, paired: b
     return 100 * np.array(ts.proportions(new, old, paired=paired, **TWO_SIDED).ci)
 
 
+@cache
 def middle_stages() -> pd.DataFrame:
     return load("bilirubin").query("stage in (2, 3)").reset_index(drop=True)
 
@@ -58,6 +62,7 @@ def stages(liver: pd.DataFrame, scale: str) -> Any:
     return interval(liver, "bilirubin_mg_dl", "stage", (3, 2), scale=scale)
 
 
+@cache
 def siblings() -> pd.DataFrame:
     return load("rat_pups")[["litter", "sex", "weight_g"]]
 
@@ -81,6 +86,7 @@ def course_p(mean: Any, sd: Any, n: Any, mu: float, alternative: Any) -> Any:
     return ts.welch(short, long, mu=mu, alternative=alternative).pvalue
 
 
+@cache
 def grades() -> pd.DataFrame:
     return load("streptomycin")[["arm", "grade"]]
 
