@@ -55,6 +55,12 @@ def test_a_class_gets_the_marks_that_it_should(course, run_all, capsys):
     student("copied.ipynb", "cy", adas)
     student("blank.ipynb", "di", {}, words="")
     student("broken.ipynb", "ed", {**RIGHT, 2: "1 / 0"})
+    # Corrected after it was run, edited though it was right, and only given a comment.
+    stale = student("stale.ipynb", "hal", {**RIGHT, 1: MISTAKEN[1]}, words="")
+    stale.cells[4].source = stale.cells[4].source.replace(MISTAKEN[1], RIGHT[1])
+    stale.cells[6].source = stale.cells[6].source.replace(".pvalue", "[1]")
+    stale.cells[10].source += "  # Wide."
+    hand_in(stale, course.submissions / "stale.ipynb")
     student("anonymous.ipynb", "", RIGHT)
     hand_in(fill(course.assignment, "flo"), course.submissions / "unrun.ipynb")
     (course.submissions / "cut.ipynb").write_text(nbformat.writes(ada)[:900], encoding="utf-8")
@@ -71,6 +77,7 @@ def test_a_class_gets_the_marks_that_it_should(course, run_all, capsys):
         "cy": ("ok", "0", ["0", "0", "0", "0", ""]),
         "di": ("blank", "0", ["0", "0", "0", "0", "0"]),
         "ed": ("partly run", "1", ["1", "0", "0", "0", ""]),
+        "hal": ("unclear", "3", ["", "1", "1", "1", ""]),
         "flo": ("never run", "", [""] * 5),
         "anonymous.ipynb": ("no ID", "", [""] * 5),
         "cut.ipynb": ("corrupt", "", [""] * 5),
@@ -79,13 +86,17 @@ def test_a_class_gets_the_marks_that_it_should(course, run_all, capsys):
     assert rows["cy"]["notes"] == (
         "Same numbers as ada007. Same words in question 5 as 00042, ada007, ed."
     )
+    assert rows["hal"]["notes"] == (
+        "Q1 is held back. Its cell was changed after it was run, and not run again. "
+        "Q2 is right, but its cell changed after it was run."
+    )
     assert rows["flo"]["on roster"] == "no"
     page = course.feedback(rows["00042"]).replace("&#39;", "'")
     for explanation in (usual.SD_WITH_N, usual.ONE_TAIL, usual.Z_FOR_T, "cannot also be"):
         assert explanation in page
     said = capsys.readouterr()
-    assert "4 answers to mark" in said.out and "Missing:\n  gus" in said.out
-    assert "8/8" in said.err
+    assert "6 answers to mark" in said.out and "Missing:\n  gus" in said.out
+    assert "9/9" in said.err
 
     sheet = rows_of(course.sheet)
     next(row for row in sheet if row["id"] == "ada007").update(mark="1.5", comment="Nearly.")

@@ -307,6 +307,14 @@ def test_moodles_gradebook_is_matched_by_name_and_uploaded_by_a_column_without_b
     }
 
 
+def test_a_namesake_is_known_by_any_notebook_that_has_their_id(course):
+    files = {"draft.ipynb": course.work("one", {}), "final.ipynb": course.work("other")}
+    zipped = download(course.folder / "download.zip", Moodle(), {"Ada": files})
+    people = [["id", "name"], ["one", "Ada Ö'Neil"], ["two", "Ada Ö'Neil"], ["other", "Ben"]]
+    rows = course.grade(zipped, roster=write(course.folder / "r.csv", people))
+    assert {id: row["total"] for id, row in rows.items()} == {"one": "4", "two": "", "other": ""}
+
+
 def test_canvas_gets_a_new_column_rather_than_another_assignments(course):
     zipped, roster = small_class(course, Canvas(), title="Homework (55)")
     roster.write_bytes(roster.read_bytes().replace(b"cyd,A,8.00,,", b"cyd,A,8.00,EX,"))
@@ -546,6 +554,14 @@ def test_the_report_counts_each_mistake_and_names_its_section(course, platform):
     assert "33% right: 1 of 3." in first and f"2 {usual.SD_WITH_N}" in first
     assert f"chapter 1, “{find('1.1').section}”" in first
     assert find("1.5").section in report.split("<section")[5]  # its interpretation
+
+
+def test_the_report_counts_a_mistake_whatever_slip_came_with_it(course):
+    course.submit("al", MISTAKEN)
+    course.submit("bo", {**MISTAKEN, 2: f"1; work.record(1, {MISTAKEN[1]})"})
+    course.grade()
+    report = html.unescape((course.marks / "report.html").read_text("utf-8"))
+    assert f"<td>2</td><td>{usual.SD_WITH_N}" in report
 
 
 def test_students_text_stays_text_in_every_file(course, platform):

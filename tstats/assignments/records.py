@@ -7,7 +7,7 @@ import unicodedata
 from dataclasses import asdict, dataclass
 from typing import Any
 
-FORMAT = 2  # a record of format 1 is the same without `time`
+FORMAT = 2  # a record of format 1 is the same without `time` and `code`
 PREFIX = "tstats-record "
 LONGEST_ID = 100
 TYPE_HERE = "*Double-click this cell and type your answer in place of this line.*"
@@ -31,6 +31,7 @@ class Record:
     answer: list[float] | str | None = None
     unreadable: str = ""  # why the answer could not be recorded
     time: float = 0.0  # in seconds since 1970, since cells are counted afresh after a restart
+    code: str = ""  # the `code_digest` of its cell as it was run, if a notebook's kernel ran it
 
     @property
     def tried(self) -> bool:
@@ -70,3 +71,8 @@ def plain_id(text: str) -> str:
 def digest(*parts: Any, length: int = 8) -> str:
     """A short hash."""
     return hashlib.sha256(json.dumps(parts).encode()).hexdigest()[:length]
+
+
+def code_digest(source: str) -> str:
+    """A hash of a cell that stays the same if only comments, spaces or quotes are changed."""
+    return digest(re.sub(r"""#.*|[\s'"]""", "", source))

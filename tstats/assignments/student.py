@@ -1,5 +1,6 @@
 """An assignment from the student's side: their data, and the recording of their answers."""
 
+import sys
 import time
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -14,7 +15,7 @@ from ..exercises.forms import is_blank
 from ..exercises.questions import Question
 from .plan import INTERPRETATION
 from .private import deal_own
-from .records import LONGEST_ID, Record, plain_id
+from .records import LONGEST_ID, Record, code_digest, plain_id
 
 
 class Assignment:
@@ -84,8 +85,9 @@ class Assignment:
             except ValueError as error:
                 unreadable = str(error)
                 say(f"NOT recorded for question {question}. {error}")
-        seen, now = dealt.fingerprint, round(time.time(), 3)
-        print(Record(__version__, self.tag, self.id, question, seen, value, unreadable, now).line())
+        seen, run = dealt.fingerprint, (round(time.time(), 3), _running_cell())
+        record = Record(__version__, self.tag, self.id, question, seen, value, unreadable, *run)
+        print(record.line())
 
     def _refuse_leftover(self, question: int, answer: object) -> None:
         """The very object that answered another question means that `answer` was not set again."""
@@ -109,6 +111,13 @@ class Assignment:
             return deal(in_book, self.tag, self.id)
         say(f"Question {question} is answered in words. Type them in the cell marked for it.")
         return None
+
+
+def _running_cell() -> str:
+    """Its hash, by which marking notices a cell that was corrected but not run again."""
+    shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
+    source = shell.history_manager.input_hist_raw[-1] if shell else ""
+    return code_digest(source) if source else ""
 
 
 def _without_key(name: str, **given: Any) -> Number | Choice:

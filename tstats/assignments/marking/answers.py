@@ -7,7 +7,7 @@ from typing import NamedTuple
 from ...exercises import Choice, Number
 from ...exercises.questions import RIGHT, Question, Verdict
 from ..plan import INTERPRETATION, Plan
-from ..records import LONGEST_ID, TYPED_ID, Fault, Record, plain_id, read_record
+from ..records import LONGEST_ID, TYPED_ID, Fault, Record, code_digest, plain_id, read_record
 from .files import File
 from .notebook import Cell, read_cells
 from .submission import Answer, Submission
@@ -170,6 +170,10 @@ def _check(
             "that the question has not changed. If it has not, the notebook's set-up cell or a "
             "record was edited.",
         )
+    if record.code and record.code != code_digest(last.cell.source):
+        if verdict != RIGHT:
+            raise Fault("unclear", "Its cell was changed after it was run, and not run again.")
+        work.notes.append(f"Q{record.question} is right, but its cell changed after it was run.")
     if not SETS_ANSWER.search(code := "\n".join(cell.code for cell in cells)):
         if "answer = ..." not in code and not SETS_ANSWER.search(last.cell.code):
             raise Fault("unclear", "Its cell never sets `answer`, which kept an earlier value.")

@@ -3,13 +3,16 @@
 import json
 import re
 from collections import Counter
+from pathlib import Path
 
 from ..plan import Plan
 from ..records import digest
+from ..saving import as_zip
 from ..templates import render
 from .sheets import printable
 from .submission import Sender, Submission
 
+GENERATOR = b'<meta name="generator" content="tstats grade">'  # in every page
 DEVICES = re.compile(r"con|prn|aux|nul|(com|lpt)\d")  # names that Windows keeps for itself
 
 
@@ -20,9 +23,19 @@ def page_name(student: str) -> str:
     return f"{safe}.html" if plain else f"{safe or 'id'}-{digest(student)}.html"
 
 
-def feedback(work: Submission, plan: Plan) -> bytes:
-    shown = work.marked and work.status != "duplicate"  # or the words may be someone else's
-    return printable(render("marking/feedback.html", work=work, plan=plan, shown=shown)).encode()
+def feedback_files(output: Path, works: list[Submission], plan: Plan) -> dict[Path, bytes | None]:
+    """The pages and their zip. Those of an earlier run go, and the instructor's own files stay."""
+    old = [path for path in output.glob("feedback/*.html") if GENERATOR in path.read_bytes()]
+    files: dict[Path, bytes | None] = dict.fromkeys(old)
+    zipped: dict[str, bytes] = {}
+    for work in (work for work in works if work.id and work.file):
+        shown = work.marked and work.status != "duplicate"  # or the words may be someone else's
+        page = printable(render("marking/feedback.html", work=work, plan=plan, shown=shown))
+        files[output / "feedback" / page_name(work.id)] = page.encode()
+        if work.sender:
+            name, content = _returned(page, work.sender)
+            zipped[name] = content.encode()
+    return files | {output / "feedback.zip": as_zip(zipped) if zipped else None}
 
 
 def report(works: list[Submission], plan: Plan, changes: list[str]) -> bytes:
@@ -38,7 +51,7 @@ def report(works: list[Submission], plan: Plan, changes: list[str]) -> bytes:
     return printable(render("marking/report.html", works=works, plan=plan, **figures)).encode()
 
 
-def returned(page: bytes, sender: Sender) -> tuple[str, bytes]:
+def _returned(page: str, sender: Sender) -> tuple[str, str]:
     """The name and content with which a platform's bulk upload returns a page to its student."""
     name = " ".join(re.findall(r"[^\W_]+", sender.name))[:80] or "student"
     if sender.platform == "Moodle":
@@ -49,8 +62,8 @@ def returned(page: bytes, sender: Sender) -> tuple[str, bytes]:
         return f"{name}.html", page
     # Canvas shows it under the name of the student's own file, so it must open as a notebook. That
     # holds one line of HTML, in which neither Markdown nor MathJax finds anything.
-    body = re.split("</?main>", page.decode())[1].replace(">\n<", "><").strip()
+    body = re.split("</?main>", page)[1].replace(">\n<", "><").strip()
     body = re.sub(r"[$\\]", lambda found: f"<span>&#{ord(found[0])};</span>", body)
     cell = {"cell_type": "markdown", "metadata": {}, "source": body.replace("\n", "<br>")}
     notebook = {"cells": [cell], "metadata": {}, "nbformat": 4, "nbformat_minor": 4}
-    return f"{name}.ipynb", json.dumps(notebook, ensure_ascii=False).encode()
+    return f"{name}.ipynb", json.dumps(notebook, ensure_ascii=False)

@@ -16,12 +16,14 @@ from .words import ELSEWHERE, NOT_FOUND
 def find_owners(works: list[Submission], roster: Roster, moves: list[Row]) -> None:
     """Give each notebook the ID of its student: who sent it, rather than whose ID it bears."""
     _check_senders(works, roster)
-    claims: dict[str, str] = {}
-    for work in sorted(works, key=_rank)[::-1]:
+    for work in works:
         listed = roster.sent(work.sender, work.typed)
         work.id, work.confirmed = listed or roster.aliases.get(work.id, work.id), bool(listed)
-        if work.sender:  # if the roster does not know them, their best notebook says who they are
-            work.id = claims.setdefault(work.sender.label, work.id)
+    # A sender is one student: whom the roster confirms or, failing that, their best notebook names.
+    ranked = sorted(works, key=lambda work: (work.confirmed, _rank(work)))
+    claims = {work.sender.label: work.id for work in ranked if work.sender}
+    for work in works:
+        work.id = claims[work.sender.label] if work.sender else work.id
     _follow_paths(works, roster)
     _move(works, roster, moves)
     for work, id in _told_apart(works, roster).items():
