@@ -206,7 +206,8 @@ def test_a_private_question_gives_students_its_data_and_never_its_answer(private
     hidden.write_text(QUESTIONS.replace("size=4", "size=5"), encoding="utf-8")
     regraded = grade(path, tmp_path / "in", tmp_path / "marks", questions=hidden)
     assert {submission.status for submission in regraded.submissions} == {"data differ"}
-    assert all(s.points.keys() >= {2} and 1 in s.held for s in regraded.submissions)
+    rows = rows_of(tmp_path / "marks" / "grades.csv")
+    assert {(row["Q1 middle"], row["Q2 top"]) for row in rows} == {("", "1")}
 
 
 @pytest.mark.parametrize(

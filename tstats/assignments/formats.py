@@ -34,8 +34,9 @@ def moodle(output: Path, title: str, bank: Bank) -> dict[Path, bytes]:
 
 def canvas(output: Path, title: str, bank: Bank) -> dict[Path, bytes]:
     """QTI 1.2 as Canvas exports it: a group for each exercise, which picks one variant."""
+    # Canvas takes things with the same identifier for the same, even in different imports. So the
+    # quiz is written with a gap for its name, and named for all that it holds.
     test = fill("quiz/canvas.xml", name="\0", title=title, bank=bank, numerical=_numerical, ord=ord)
-    # Canvas takes things with the same identifier for the same, even in different imports.
     name = "g" + digest(test, length=32)
     manifest, test = fill("quiz/imsmanifest.xml", name=name), test.replace("\0", name)
     files = {"imsmanifest.xml": manifest.encode(), f"{name}/{name}.xml": test.encode()}
