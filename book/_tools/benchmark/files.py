@@ -29,9 +29,9 @@ def read_table(suffix: str, rows: int) -> Race:
 
 
 def load(rows: int) -> Race:
+    """There is no peer: after its first call, ours only copies a table that it has kept."""
     name = {12: "f1_scores", 1314: "smokers"}[rows]
-    path = Path(ts.datasets.__file__).with_name(f"{name}.csv")
-    return Race(lambda: len(ts.datasets.load(name)), {"pandas": lambda: len(pd.read_csv(path))})
+    return Race(lambda: ts.datasets.load(name))
 
 
 def python(*arguments: object) -> Call:

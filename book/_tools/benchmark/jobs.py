@@ -87,7 +87,7 @@ JOBS = {
     "Files, by rows": [
         Job("`read_table`, CSV", partial(files.read_table, "csv"), 100, 800_000),
         Job("`read_table`, xlsx", partial(files.read_table, "xlsx"), 100, 5000),
-        Job("`datasets.load`", files.load, 12, 1314, grows=False),
+        Job("`datasets.load`, again", files.load, 12, 1314, grows=False),
     ],
     "Commands, with starting Python": [
         Job("`import tstats`", files.importing, 1),
