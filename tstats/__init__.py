@@ -31,44 +31,12 @@ from .ttests import corrected_cv, one_sample, paired, pooled, welch
 
 __version__ = "0.2.0"
 
-__all__ = [
-    "Bootstrap",
-    "Contrast",
-    "Count",
-    "Draws",
-    "EffectSize",
-    "Equivalence",
-    "Exponential",
-    "Family",
-    "Fit",
-    "Interval",
-    "LogUniform",
-    "Normal",
-    "Permutation",
-    "Proportions",
-    "RankTest",
-    "Summary",
-    "Superiority",
-    "TTest",
-    "Uniform",
-    "bootstrap",
-    "brunner_munzel",
-    "cohens_d",
-    "compare",
-    "corrected_cv",
-    "datasets",
-    "equivalence",
-    "hedges_g",
-    "mann_whitney",
-    "one_sample",
-    "paired",
-    "permutation",
-    "pooled",
-    "power",
-    "proportions",
-    "quap",
-    "read_table",
-    "sample_size",
-    "welch",
-    "wilcoxon",
-]
+# By topic, as the reference has them.
+__all__ = ["compare", "one_sample", "welch", "pooled", "paired", "corrected_cv", "proportions"]
+__all__ += ["cohens_d", "hedges_g", "power", "sample_size", "equivalence"]
+__all__ += ["brunner_munzel", "mann_whitney", "wilcoxon", "permutation", "bootstrap"]
+__all__ += ["TTest", "Proportions", "EffectSize", "Equivalence", "Interval"]
+__all__ += ["RankTest", "Superiority", "Permutation", "Bootstrap"]
+__all__ += ["quap", "Fit", "Draws", "Contrast", "Family"]
+__all__ += ["Normal", "Uniform", "LogUniform", "Exponential"]
+__all__ += ["Summary", "Count", "read_table", "datasets"]

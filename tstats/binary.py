@@ -10,11 +10,13 @@ from numpy.typing import ArrayLike
 from ._checks.arguments import read
 from ._checks.options import Alternative, Scale, check_choice, check_test
 from ._checks.samples import Count, Samples, groups
-from .distributions.shares import melded, paired_score
+from .distributions.shares import Tally, melded, paired_score
 from .distributions.t import t_pvalue
 from .distributions.tails import invert, pvalue_from_tails
 from .results.proportions import Proportions
 from .standard_errors import against
+
+Table = tuple[Tally, Tally, float | None]  # x, y and, in pairs, how often both are yes
 
 
 def proportions(
@@ -47,10 +49,6 @@ def proportions(
         Where the truth lies, relative to `mu`, if the null hypothesis is false.
     level : float
         The confidence level of the interval.
-
-    Returns
-    -------
-    Proportions
 
     Examples
     --------
@@ -116,52 +114,44 @@ def share_test(
     se = sqrt(sum((g.mean * (1 - g.mean) + 1 / g.n) / (g.rows or g.n) for g in (x, y)))
     step = se * (most - least) if coding.scale == "difference" else 0.5
     interval = partial(invert, tail, estimate, step, (least, most), alternative, level)
-    options = mu, alternative, level, partial(share_test, samples, coding)
-    return Proportions(
-        samples, estimate, pvalue, *options, interval, coding[1:], se, scale=coding.scale
-    )
+    options = mu, alternative, level, partial(share_test, samples, coding), interval
+    return Proportions(samples, estimate, pvalue, *options, coding[1:], se, scale=coding.scale)
 
 
-def _tail(samples: Samples, coding: Coding, table: list[Any], value: float, side: int) -> float:
+def _tail(samples: Samples, coding: Coding, table: Table, value: float, side: int) -> float:
     """The chance, if this value is the true one, of an estimate as high, or for side -1 as low."""
-    (x, y, *both), (slope, shift) = table, coding.line(value)
-    test: Any = paired_score if both else melded
-    line = (slope, shift) if side > 0 else (1 / slope, -shift / slope)
-    chance: float = test(*(x, y)[::side], *both, *line)
+    (x, y, both), (slope, shift) = table, coding.line(value)
+    test = melded if both is None else partial(paired_score, both=both)
+    chance = test(x, y, slope, shift) if side > 0 else test(y, x, 1 / slope, -shift / slope)
     if not samples[0].rows:
         return chance
     # With many rows to a unit, a t-test of the units' shares must reject the value too. That is
     # sound until yeses are too rare to show their spread, and the test of the rows exactly then.
     with np.errstate(invalid="ignore"):
         gap, se, df = against(samples, slope)
-    if se < 1e-12:
-        return chance
-    return max(chance, float(t_pvalue(side * (gap - shift) / se, df, "greater")))
+    return max(chance, t_pvalue(side * (gap - shift) / se, df, "greater") if se > 1e-12 else 0.0)
 
 
-def _table(samples: Samples) -> list[Any]:
-    """The yeses and noes of x, those of y and, in pairs, how often both are yes."""
+def _table(samples: Samples) -> Table:
+    """The rows, counted for what they are worth."""
     x, y = groups(samples)
-    sizes = [x.n, y.n]
-    # If no unit's rows disagree they may be copies, and each unit counts as one row.
-    if by_rows := x.rows and any(neither_yes_nor_no(g.values).size for g in (x, y)):
-        sizes = _worth(samples)
-    yeses = [
-        n * g.mean if by_rows else round(n * g.mean) for n, g in zip(sizes, (x, y), strict=True)
-    ]
-    table: list[Any] = [(yes, n - yes) for yes, n in zip(yeses, sizes, strict=True)]
-    if samples[0].pair:  # as few rows disagree as the shares allow; the t-test sees to the rest
-        table.append(float(np.minimum(x.values, y.values).sum() * (sizes[0] / x.n)))
-    return table
+    n_x, n_y, yes_x, yes_y = x.n, y.n, round(x.n * x.mean), round(y.n * y.mean)
+    # If no unit's rows disagree they may be copies, and each unit stays one row.
+    if x.rows and neither_yes_nor_no(np.r_[x.values, y.values]).size:
+        n_x, n_y = _worth(samples)
+        yes_x, yes_y = n_x * x.mean, n_y * y.mean
+    # In pairs, as few rows disagree as the shares allow; the t-test sees to the rest.
+    both = float(np.minimum(x.values, y.values).sum() * (n_x / x.n)) if samples[0].pair else None
+    return (yes_x, n_x - yes_x), (yes_y, n_y - yes_y), both
 
 
-def _worth(samples: Samples) -> list[float]:
+def _worth(samples: Samples) -> Any:
     """How many independent rows the units of each group are worth."""
     n, p, sd, each = np.array([(g.n, g.mean, g.sd, 1 / g.rows_each) for g in groups(samples)]).T
     if samples[0].pair:
-        return list(n / each.mean())
+        return n / each.mean()
     # Independent rows give a unit's share the variance p (1 - p) times `each`. Rows of one unit
     # agree more than chance would have it, by the correlation `alike`.
     excess, room = n @ (sd**2 - p * (1 - p) * each), n @ (p * (1 - p) * (1 - each))
     alike = np.clip(excess / room, 0, 1) if room else 0
-    return list(n / (each + alike * (1 - each)))
+    return n / (each + alike * (1 - each))

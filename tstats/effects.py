@@ -70,10 +70,6 @@ def cohens_d(
     level : float
         The confidence level of the interval.
 
-    Returns
-    -------
-    EffectSize
-
     Examples
     --------
     >>> import tstats as ts

@@ -12,7 +12,7 @@ from ._checks.samples import Count, Data, Summary
 from .binary import neither_yes_nor_no, proportions
 from .results import Interval, Result
 from .results.comparison import Comparison, Equivalence
-from .ttests import default_t_test
+from .ttests import t_test
 
 
 def equivalence(
@@ -42,10 +42,6 @@ def equivalence(
         For two samples, use the paired test rather than Welch's.
     alpha : float
         The significance level of each one-sided test, and so of the whole.
-
-    Returns
-    -------
-    Equivalence
 
     Examples
     --------
@@ -87,7 +83,7 @@ def _test(x: Any, y: Any, paired: bool) -> Comparison:
         )
     if y is not None and _yes_or_no(x, "x") and _yes_or_no(y, "y"):
         return proportions(x, y, paired=paired)  # a t-test is too sure if yeses are rare
-    return default_t_test(read(*one_or_two(x, y), paired=paired))
+    return t_test(read(*one_or_two(x, y), paired=paired), 0, "two-sided", 0.95)
 
 
 def _yes_or_no(data: Any, name: str) -> bool:

@@ -170,8 +170,8 @@ def _tallied(x: ArrayLike, y: ArrayLike) -> tuple[Samples, Number, Number]:
 
 def _read(x: Any, y: Any, paired: bool) -> Samples:
     """The samples, with the steps of an ordered categorical numbered from 1."""
-    scales = [getattr(data, "dtype", None) for data in (x, y)]
-    scales = [scale for scale in scales if isinstance(scale, pd.CategoricalDtype)]
+    kinds = [getattr(data, "dtype", None) for data in (x, y)]
+    scales = [scale for scale in kinds if isinstance(scale, pd.CategoricalDtype)]
     if not scales:
         return read(x, y, paired=paired, stand_in=None)
     if len(scales) == 1 or scales[0] != scales[1] or not scales[0].ordered:

@@ -21,7 +21,7 @@ def standard_error(samples: Samples, pooled: bool = False) -> tuple[Number, Numb
     a, b = samples
     if pooled:
         return pooled_sd(a, b) * np.sqrt(1 / a.n + 1 / b.n), a.n + b.n - 2
-    se_a, se_b = a.sd / np.sqrt(a.n), b.sd / np.sqrt(b.n)
+    se_a, se_b = a.sd / a.n**0.5, b.sd / b.n**0.5
     se = np.hypot(se_a, se_b)  # Welch's: the root of se_a² + se_b², since variances add
     return se, satterthwaite_df(a.n, b.n, share_a=(se_a / se) ** 2)
 

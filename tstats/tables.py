@@ -15,7 +15,7 @@ from .binary import Coding, share_test
 from .ratios import ratio_test
 from .results.proportions import Proportions
 from .results.ttest import TTest
-from .ttests import default_t_test
+from .ttests import t_test
 
 
 def compare(
@@ -104,19 +104,19 @@ def compare(
         values, rounding = np.where(np.isnan(values), np.nan, values == codes[1]), ROUNDING
     elif scale == "log":
         values, rounding = np.log(values), ROUNDING
+    x, y = (Sample(_name(label, by), None, rounding, str(outcome)) for label in chosen)
     unlabelled = group.isna()
     if pairs is not None and units is None and unlabelled.any():
         unlabelled &= ~pairs.isin(pairs.iloc[used].dropna())  # these count as incomplete pairs
-    x, y = (Sample(_name(label, by), None, rounding, str(outcome)) for label in chosen)
-    x = x._replace(dropped=int(unlabelled.sum()))
     pairs, units = (None if ids is None else ids.iloc[used] for ids in (pairs, units))
+    x = x._replace(dropped=int(unlabelled.sum()))
     samples = arrange(x, y, values, in_y[used], by, pairs, units)
 
     if codes:
         return share_test(samples, Coding(scale, *codes), mu, alternative, level)
     if scale == "difference":
-        return default_t_test(samples, mu, alternative, level)
-    return ratio_test(default_t_test(samples, 0, alternative, level), scale, mu, alternative, level)
+        return t_test(samples, mu, alternative, level)
+    return ratio_test(t_test(samples, 0, alternative, level), scale, mu, alternative, level)
 
 
 def _values(measured: "pd.Series[Any]", scale: Scale) -> tuple[Array, float]:

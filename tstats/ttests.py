@@ -17,28 +17,28 @@ from .standard_errors import difference, standard_error
 
 
 def t_test(
-    kind: Kind, samples: Samples, mu: float, alternative: Alternative, level: float
+    samples: Samples, mu: float, alternative: Alternative, level: float, pooled: bool = False
 ) -> TTest:
     """Every t-test. They differ only in the standard error and its degrees of freedom."""
     mu, level = check_test(mu, alternative, level)
-    samples, pooled = with_spread(samples), kind == "pooled"
+    samples = with_spread(samples)
     estimate, (se, df) = difference(samples), standard_error(samples, pooled)
     t = plain((estimate - mu) / se)
-    se, df = plain(se), plain(df + np.zeros(np.shape(t)))  # with axis=, one for each experiment
+    se, df = plain(se), plain(df + 0 * se)  # with axis=, one for each experiment
     pvalue = plain(t_pvalue(t, df, alternative))
     # Simulations seldom need these, which cost more than the test, so they wait until asked.
     interval = partial(t_interval, estimate, se, df, alternative, level)
     effect = partial(standardize, samples, pooled, mu, level)
-    options = mu, alternative, level, partial(t_test, kind, samples)
-    return TTest(samples, estimate, pvalue, *options, interval, t, df, se, kind, effect)
+    options = mu, alternative, level, partial(t_test, samples, pooled=pooled), interval
+    return TTest(samples, estimate, pvalue, *options, t, df, se, _kind(samples, pooled), effect)
 
 
-def default_t_test(
-    samples: Samples, mu: float = 0, alternative: Alternative = "two-sided", level: float = 0.95
-) -> TTest:
-    """The test that the design calls for."""
-    one: Kind = "paired" if samples[0].pair else "one-sample"
-    return t_test("welch" if len(samples) == 2 else one, samples, mu, alternative, level)
+def _kind(samples: Samples, pooled: bool) -> Kind:
+    if len(samples) == 2:
+        return "pooled" if pooled else "welch"
+    if samples[0].pair:
+        return "corrected" if samples[0].fold else "paired"
+    return "one-sample"
 
 
 def t_interval(
@@ -87,7 +87,7 @@ def one_sample(
     >>> print(f"t({result.df:g}) = {result.statistic:.3f}, p = {result.pvalue:.5f}")
     t(5) = 6.783, p = 0.00106
     """
-    return t_test("one-sample", read(x, axis=axis), mu, alternative, level)
+    return t_test(read(x, axis=axis), mu, alternative, level)
 
 
 def welch(
@@ -126,7 +126,7 @@ def welch(
     >>> print(f"t({result.df:.2f}) = {result.statistic:.3f}")
     t(6.36) = 2.509
     """
-    return t_test("welch", read(x, y, axis=axis), mu, alternative, level)
+    return t_test(read(x, y, axis=axis), mu, alternative, level)
 
 
 def pooled(
@@ -150,7 +150,7 @@ def pooled(
     >>> print(f"t({result.df:g}) = {result.statistic:.3f}")
     t(8) = 2.090
     """
-    return t_test("pooled", read(x, y, axis=axis), mu, alternative, level)
+    return t_test(read(x, y, axis=axis), mu, alternative, level, pooled=True)
 
 
 def paired(
@@ -174,7 +174,7 @@ def paired(
     >>> print(f"t({result.df:g}) = {result.statistic:.3f}")
     t(3) = 3.286
     """
-    return t_test("paired", read(x, y, paired=True, axis=axis), mu, alternative, level)
+    return t_test(read(x, y, paired=True, axis=axis), mu, alternative, level)
 
 
 def corrected_cv(
@@ -206,10 +206,6 @@ def corrected_cv(
     level : float
         The confidence level of the interval.
 
-    Returns
-    -------
-    TTest
-
     Examples
     --------
     >>> import tstats as ts
@@ -221,4 +217,4 @@ def corrected_cv(
         if finite(name, size) <= 0:
             raise ValueError(f"{name} is {size}; give the number of cases in one fold, above 0.")
     (d,) = read(x, y, paired=True)
-    return t_test("corrected", (d._replace(fold=(n_train, n_test)),), mu, alternative, level)
+    return t_test((d._replace(fold=(n_train, n_test)),), mu, alternative, level)

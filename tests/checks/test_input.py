@@ -23,6 +23,7 @@ CONTAINERS = {
     "nullable integers": lambda v: pd.Series(v, dtype="Int64"),
     "one-column frame": lambda v: pd.DataFrame({"score": v}),
     "column": lambda v: v[:, None],
+    "integers beyond 2 ** 53": lambda v: v.astype("int64") * 10**17,
     "offset of 1e9": lambda v: v + 1e9,
     **{f"units of 1e{k}": lambda v, k=k: v * 10.0**k for k in (-300, -160, -100, 100, 160, 300)},
 }
@@ -125,6 +126,12 @@ REFUSED = {
     "dates": (lambda: ts.one_sample(pd.Series(pd.date_range("2020", periods=4))), "dates"),
     "durations": (lambda: ts.one_sample(pd.to_timedelta([1, 2, 4], unit="s")), "durations"),
     "labels": (lambda: ts.one_sample(pd.Series([1, 2, 4], dtype="category")), "categorical"),
+    "yes and no": (lambda: ts.welch(["yes", "no", None], Y), "word_for_yes"),
+    "nanoseconds that float64 would merge": (
+        lambda: ts.mann_whitney(17 * 10**17 + np.arange(5, 10), 17 * 10**17 + np.arange(5)),
+        "common origin",
+    ),
+    "no second sample": (lambda: ts.welch(X, None), "y must be a list"),
     "ragged": (lambda: ts.one_sample([[1, 2], [3]], axis=1), "unequal length"),
     "a table": (lambda: ts.one_sample(np.c_[X, Y]), "axis"),
     "no such axis": (lambda: ts.one_sample(X, axis=1), "axis=1"),

@@ -102,6 +102,7 @@ def test_memory_does_not_grow_with_resamples_times_n(call):
         (lambda: ts.bootstrap([0, 0, 0, 0, 0, 1], rng=1), "no spread.*t interval"),
         (lambda: ts.bootstrap([1, 1, 1, 2], of="d", method="percentile", rng=1), "no spread"),
         (lambda: ts.bootstrap([1, 1, 1, 2], of="d", method="bca", rng=1), "no spread"),
+        (lambda: ts.bootstrap([1, 4], of="d", pooled=True, method="bca", rng=1), "no spread"),
         (lambda: ts.bootstrap(X, Y, of="d"), "needs a method"),
         (lambda: ts.bootstrap(X, method="basic"), "studentized"),
         (lambda: ts.bootstrap(X, paired=True), "needs y"),

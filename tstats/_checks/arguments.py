@@ -32,7 +32,7 @@ def read(
         raise ValueError("paired=True needs y. If x holds the differences, leave paired out.")
     names, outcome = _names(data)
     samples = [
-        _sample(given, name, outcome, axis, None if paired else stand_in)._replace(levels=levels)
+        _sample(given, name, axis, None if paired else stand_in, outcome=outcome, levels=levels)
         for given, name in zip(data, names, strict=False)
     ]
     shapes = [sample.values.shape for sample in samples if sample.values is not None]
@@ -66,16 +66,16 @@ def _names(data: tuple[Any, ...]) -> tuple[list[str], str]:
     return (own if len(own) == 1 and own[0] else ["x", "y"]), own[0] or "value"
 
 
-def _sample(data: Any, name: str, outcome: str, axis: int | None, stand_in: type | None) -> Sample:
-    if not isinstance(data, Summary | Count):
+def _sample(data: Any, name: str, axis: int | None, stand_in: type | None, **about: Any) -> Sample:
+    if not isinstance(data, (Summary, Count)):
         if stand_in is Count and np.isscalar(data):
             raise TypeError(f"Give {name} as ones and zeros, or as Count(events, trials).")
         values, rounding = numbers(data, name)
-        return Sample(name, _along(values, name, axis), rounding, outcome)
+        return Sample(name, _along(values, name, axis), rounding, **about)
     if type(data) is not stand_in:
         raise TypeError(f"{name} {NEEDS_VALUES[type(data)]}")
     if isinstance(data, Summary):
-        return Sample(name, outcome=outcome, mean=data.mean, sd=data.sd, n=data.n)
+        return Sample(name, mean=data.mean, sd=data.sd, n=data.n, **about)
     share = data.events / data.trials
     return Sample(name, mean=share, sd=(share * (1 - share)) ** 0.5, n=data.trials)
 
@@ -89,11 +89,11 @@ def _along(values: Array, name: str, axis: int | None) -> Array:
                 "the four t-tests also take axis=1 to test each row, or axis=0 for each column."
             )
         return values.flatten()  # a copy: the result must not change when its input does
-    if isinstance(axis, bool) or not isinstance(axis, int | np.integer):
+    if isinstance(axis, bool) or not isinstance(axis, (int, np.integer)):
         raise TypeError(f"axis is {axis!r}; it must be a whole number, such as 1 for each row.")
     if not -values.ndim <= axis < values.ndim:
         raise ValueError(f"axis={axis} does not exist in {name}, of shape {values.shape}.")
-    return np.ascontiguousarray(np.moveaxis(values, axis, -1))
+    return np.ascontiguousarray(np.rollaxis(values, axis, values.ndim))
 
 
 def _refuse_misaligned(x: Any, y: Any) -> None:

@@ -36,15 +36,21 @@ def numbers(data: Any, name: str) -> tuple[Array, float]:
         if categorical or not all(map(_is_number, set(map(type, cells)))):
             raise TypeError(f"{name} {_why_not_numbers(cells, getattr(data, 'dtype', None))}")
         values = np.where(missing, np.nan, values.astype(object)).astype(float)
+    floats, kind = values.astype(np.float64, copy=False), values.dtype.kind
+    large = kind in "iu" and abs(floats).max(initial=0) >= 2**53
+    if large and np.unique(floats).size < np.unique(values).size:
+        raise ValueError(
+            f"{name} holds whole numbers too large to tell apart, such as {values.max()}. Subtract "
+            "one common origin from all of your values first, such as the earliest time."
+        )
     # A float32 is coarse, but holds whole numbers exactly.
-    narrow = values.dtype in (np.float16, np.float32) and (values > np.floor(values)).any()
-    rounding = float(np.finfo(values.dtype).eps) if narrow else ROUNDING
-    return values.astype(np.float64, copy=False), rounding
+    narrow = kind == "f" and values.itemsize < 8 and (values > np.floor(values)).any()
+    return floats, float(np.finfo(values.dtype).eps) if narrow else ROUNDING
 
 
 def _is_number(kind: type) -> bool:
     # NumPy counts a duration as a whole number, of whichever unit it happens to have.
-    return issubclass(kind, Real | Decimal | np.bool_) and kind is not np.timedelta64
+    return kind is not np.timedelta64 and issubclass(kind, Real | Decimal | np.bool_)
 
 
 def _why_not_numbers(cells: list[Any], dtype: Any) -> str:

@@ -1,55 +1,59 @@
 """The rows of a long table, arranged as two samples of independent values or of pairs."""
 
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
-import pandas as pd
 
 from .arrays import Array
 from .frames import listed, numbered
 from .samples import Sample, Samples, pair_up, summarize
 
-IDs: TypeAlias = "pd.Series[Any] | None"
-
 
 def arrange(
-    x: Sample, y: Sample, values: Array, in_y: Any, by: object, pairs: IDs, units: IDs
+    x: Sample, y: Sample, values: Array, in_y: Any, by: object, pairs: Any, units: Any
 ) -> Samples:
-    """Give x and y the values of their rows or, if there are units, the mean of each."""
-    if (named := pairs if units is None else units) is None:
-        return summarize(x._replace(values=values[~in_y])), summarize(
-            y._replace(values=values[in_y])
-        )
-    total, (unit, ids) = len(values), numbered(named)
-    pair, pair_ids = (unit, ids) if pairs is None or pairs.name == named.name else numbered(pairs)
+    """Give x and y their rows' values. `pairs` and `units` are columns of IDs, or None."""
+    if pairs is None and units is None:
+        x, y = x._replace(values=values[~in_y]), y._replace(values=values[in_y])
+    else:
+        means, rows, lost = _by_unit(values, in_y, (x.name, y.name), by, pairs, units)
+        x, y = _of_units(x, means, rows, 0), _of_units(y, means, rows, 1)
+        x = x._replace(dropped=x.dropped + lost)
+    return (summarize(x), summarize(y)) if pairs is None else (pair_up(x, y),)
+
+
+def _by_unit(
+    values: Array, in_y: Any, names: Any, by: object, pairs: Any, units: Any
+) -> tuple[Array, Array, int]:
+    """Each unit's mean and number of rows, in x and in y, and how much could not be used."""
+    nested = pairs is not None and units is not None and pairs.name != units.name
+    pair, ids = numbered(units if pairs is None else pairs)
+    unit = numbered(units)[0] if nested else pair
     if not (known := (unit >= 0) & (pair >= 0)).all():
         values, in_y, unit, pair = values[known], in_y[known], unit[known], pair[known]
     seen = _totals(pair, in_y)
-    _check_design(seen, pair_ids, (x.name, y.name), by, pairs, units)
+    _check_design(seen, ids, names, by, pairs, units)
 
-    inner, outer = (pair, None) if pair_ids is ids else _nested(unit, pair, pairs, units)
+    inner, outer = _nesting(unit, pair, pairs, units) if nested else (pair, None)
     means, rows = _means(values, inner, in_y)
     if pairs is not None and inner is pair:
-        rows *= rows.all(axis=0)  # only complete pairs
-    if outer is not None:
+        rows *= rows.all(axis=0)  # only complete pairs count
+    if outer is not None:  # average once more, within each outer unit
         places, sides = np.tile(outer, 2), np.repeat([0, 1], len(outer))
         means = _means(np.where(rows, means, np.nan).ravel(), places, sides)[0]
         rows = _totals(places, sides, rows.ravel())
         rows *= rows.all(axis=0)
-    # With units the rows that go unused are counted, and otherwise the incomplete pairs.
-    lost = total - rows.sum()
-    if units is None:
-        lost = total - known.sum() + seen.any(axis=0).sum() - rows[0].sum()
-    x = _of_units(x._replace(dropped=x.dropped + int(lost)), means[0], rows[0], rows.max() > 1)
-    y = _of_units(y, means[1], rows[1], rows.max() > 1)
-    return (summarize(x), summarize(y)) if pairs is None else (pair_up(x, y),)
+    if units is None:  # what is lost is counted in pairs, and otherwise in rows
+        return means, rows, int((~known).sum() + seen.any(axis=0).sum() - rows[0].sum())
+    return means, rows, int(len(known) - rows.sum())
 
 
-def _of_units(sample: Sample, means: Array, rows: Array, averaged: Any) -> Sample:
-    sample, rows = sample._replace(values=means[rows > 0]), rows[rows > 0]
-    if not (averaged and rows.size):
+def _of_units(sample: Sample, means: Array, rows: Array, side: int) -> Sample:
+    present = rows[side] > 0
+    sample, own = sample._replace(values=means[side][present]), rows[side][present]
+    if rows.max() <= 1 or not own.size:  # nothing was averaged
         return sample
-    return sample._replace(rows=int(rows.sum()), rows_each=1 / np.mean(1 / rows))
+    return sample._replace(rows=int(own.sum()), rows_each=1 / np.mean(1 / own))
 
 
 def _totals(place: Any, side: Any, weights: Any = None) -> Any:
@@ -92,7 +96,7 @@ def _check_design(seen: Any, ids: Any, names: Any, by: object, pairs: Any, units
         )
 
 
-def _nested(unit: Any, pair: Any, pairs: Any, units: Any) -> tuple[Any, Any]:
+def _nesting(unit: Any, pair: Any, pairs: Any, units: Any) -> tuple[Any, Any]:
     """The one that lies within the other, and its place there. The outer is the independent one."""
     for inner, outer in ((unit, pair), (pair, unit)):
         places = np.zeros(inner.max() + 1, int)

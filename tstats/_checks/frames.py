@@ -13,13 +13,9 @@ from numpy.typing import NDArray
 
 def listed(labels: Iterable[Any], most: int = 12) -> str:
     """The first few labels, for an error message."""
-    shown = [repr(label) for label in pd.Series(list(labels), dtype=object).map(_python)]
+    shown = [repr(label.item() if hasattr(label, "item") else label) for label in labels]
     more = f" and {len(shown) - most} more" if len(shown) > most else ""
     return ", ".join(shown[:most]) + more or "none"
-
-
-def _python(label: Any) -> Any:
-    return label.item() if hasattr(label, "item") else label
 
 
 def require_frame(data: Any) -> None:
@@ -58,36 +54,28 @@ def labels(values: "pd.Series[Any]") -> pd.Categorical:
     """A column of labels as categories in their order: blank is missing, a typo is an error."""
     if isinstance(values.dtype, pd.CategoricalDtype):
         return pd.Categorical(values).remove_unused_categories()
-    found = pd.Categorical(values)
-    blanks = _blanks(found.categories, values.name)
-    return found.remove_categories(found.categories[blanks]) if blanks else found
+    codes, found = numbered(values)
+    return pd.Categorical(found).take(codes, allow_fill=True)
 
 
 def numbered(values: "pd.Series[Any]") -> "tuple[NDArray[np.intp], pd.Index[Any]]":
-    """A column of IDs, checked as labels are: a number for each row, -1 if blank, and the IDs."""
-    codes, found = pd.factorize(values)
-    if blanks := _blanks(found, values.name):
-        codes[np.isin(codes, blanks)] = -1
-    return codes, found
-
-
-def _blanks(found: "pd.Index[Any]", name: Hashable) -> list[int]:
-    """Which of these distinct labels are blank. Two that look alike are refused."""
-    if found.dtype.kind != "O" or isinstance(found.dtype, pd.CategoricalDtype):
-        return []
-    # As one text, since tens of thousands of IDs are slow to tidy one at a time.
-    joined = unicodedata.normalize("NFKC", "\0".join(map(str, found.tolist()))).casefold()
+    """A number for each row, -1 if it is blank, and the labels that the numbers stand for."""
+    if values.dtype.kind != "O" or isinstance(values.dtype, pd.CategoricalDtype):
+        return pd.factorize(values)
+    codes, found = pd.factorize(np.asarray(values))  # twice as fast as on pandas' own strings
+    # Tidied as one text, since tens of thousands of IDs are slow to tidy one at a time.
+    joined = unicodedata.normalize("NFKC", "\0".join(map(str, found))).casefold()
     keys = " ".join(joined.split()).replace(" \0", "\0").replace("\0 ", "\0").split("\0")
-    distinct = set(keys)
-    if len(distinct) == len(keys) and "" not in distinct:
-        return []
     for key, count in Counter(keys).items():
         if key and count > 1:
-            alike = sorted(found[np.equal(keys, key)], key=str)
+            name, alike = values.name, sorted(found[np.equal(keys, key)], key=str)
             raise ValueError(
                 f"Column {name!r} has labels that differ only in case, spaces or type: "
                 f"{listed(alike)}. If they mean the same, tidy them with data[{name!r}] = "
                 f"data[{name!r}].astype('string').str.normalize('NFKC').str.casefold().str.split()"
                 ".str.join(' '); if they do not, say so with .astype('category')."
             )
-    return [place for place, key in enumerate(keys[: len(found)]) if not key]
+    if "" in keys and found.size:
+        found[blank := np.equal(keys, "")] = None
+        codes[blank[codes]] = -1
+    return codes, pd.Index(found, tupleize_cols=False)

@@ -109,19 +109,19 @@ def plain(value: Number) -> Number:
     return value if isinstance(value, np.ndarray) and value.ndim else float(value)
 
 
-def mean_and_sd(values: Array) -> tuple[Number, Number]:
-    """Both along the last axis. The SD of equal values is exactly 0."""
+def mean_and_sd(values: Array, rounding: float = ROUNDING) -> tuple[Number, Number]:
+    """Both along the last axis. An SD that `rounding` could explain is exactly 0."""
     n = values.shape[-1]
     if values.size > 4096:
         # One pass needs no copy, and loses no digits that matter unless the mean dwarfs the SD.
         mean = np.einsum("...i->...", values) / n
-        variance = (np.einsum("...i,...i->...", values, values) - n * mean**2) / (n - 1)
+        variance = (np.vecdot(values, values) - n * mean**2) / (n - 1)
         if (mean**2 < 1000 * variance).all():
-            return mean, np.sqrt(variance)
+            return plain(mean), plain(np.sqrt(variance))
     mean = values.sum(axis=-1) / n
     deviations = values - mean[..., np.newaxis]
-    sd = np.sqrt(np.vecdot(deviations, deviations) / (n - 1))
-    return mean, sd * (sd > ROUNDING * abs(mean))
+    mean, sd = plain(mean), plain(np.sqrt(np.vecdot(deviations, deviations) / (n - 1)))
+    return mean, sd * (sd > rounding * abs(mean))
 
 
 @np.errstate(all="ignore")
@@ -129,9 +129,10 @@ def summarize(sample: Sample, what: str = "values") -> Sample:
     """The sample with its mean, SD and n. Missing values are left out and counted."""
     if (values := sample.values) is None:
         return sample
-    n, dropped, (mean, sd) = values.shape[-1], sample.dropped, mean_and_sd(values)
+    n, dropped = values.shape[-1], sample.dropped
+    mean, sd = mean_and_sd(values, sample.rounding)
     # Anything unusual shows in the SD, so clean data need no other check.
-    least, most = (sd.min(initial=1), sd.max(initial=1)) if sd.ndim else (sd, sd)
+    least, most = (sd.min(initial=1), sd.max(initial=1)) if values.ndim > 1 else (sd, sd)
     if not 1e-140 < least <= most < 1e140:
         refuse_infinity(values, sample.name)
         missing = np.isnan(values)
@@ -142,6 +143,7 @@ def summarize(sample: Sample, what: str = "values") -> Sample:
         mean = np.nansum(scaled, axis=-1) / n
         squares = np.nansum((scaled - mean[..., np.newaxis]) ** 2, axis=-1)
         mean, sd = np.ldexp([mean, np.sqrt(squares / np.maximum(n - 1, 0))], k)
+        mean, sd = plain(mean), plain(sd * (sd > sample.rounding * abs(mean)))
         if values.ndim == 1:
             values, n = values[~missing], int(n)
     if values.shape[-1] < 2:
@@ -150,16 +152,14 @@ def summarize(sample: Sample, what: str = "values") -> Sample:
             f"but {sample.name} has {values.shape[-1]}"
             + (f" (and {dropped} missing)." if dropped else ".")
         )
-    mean, sd = plain(mean), plain(sd)
-    sd = sd * (sd > sample.rounding * abs(mean))
     return sample._replace(values=values, mean=mean, sd=sd, n=n, dropped=dropped)
 
 
-@np.errstate(invalid="ignore")
+@np.errstate(all="ignore")
 def pair_up(x: Sample, y: Sample) -> Sample:
     """The differences x - y within complete pairs, summarized."""
     values = x.values - y.values
-    if not np.isfinite(values).all():
+    if not np.isfinite(values.sum()):
         for side in (x, y):
             refuse_infinity(side.values, side.name)
         x, y = (s._replace(values=np.where(np.isnan(values), np.nan, s.values)) for s in (x, y))

@@ -25,7 +25,7 @@ def pooled_values(a: Sample, b: Sample) -> Rounded:
     values = np.concatenate([a.values, b.values])
     coarser = abs(a.rounding - b.rounding)  # equal values that were stored alike were rounded alike
 
-    def noise(places: Any) -> Array:
+    def noise(places: Any) -> Number:
         # Timestamps agree to ten digits too, and a stray zero must not make them all a tie. So the
         # error has to be small beside the spread of most values, unless the last bits bear it out:
         # a difference keeps the lowest bit of the numbers that it came from.
@@ -44,7 +44,7 @@ def differences(d: Sample) -> Rounded:
     """The differences, with those that are zero but for rounding made zero."""
     sources, size = [group.values for group in groups((d,))], abs(d.values)
 
-    def noise(places: Any, typical: Number = 0) -> Array:
+    def noise(places: Any, typical: Number = 0) -> Number:
         unseen = AGREEMENT * (size[places] + typical)
         return _noise(np.array([source[places] for source in sources]), d.rounding, unseen)
 

@@ -10,9 +10,8 @@ import numpy as np
 import scipy  # its slow submodules load on first use
 from scipy import special
 
-from .._checks.arrays import Array
-
 Tally = tuple[float, float]  # yeses and noes
+_nodes = cache(np.polynomial.legendre.leggauss)  # of Gauss's rule for an integral
 
 
 def melded(x: Tally, y: Tally, slope: float, shift: float) -> float:
@@ -62,12 +61,7 @@ def _extent(beta: Tally, depth: int) -> tuple[float, float]:
     return _unit(yes / n - reach), _unit(yes / n + reach)
 
 
-@cache
-def _nodes(count: int) -> tuple[Array, Array]:
-    return np.polynomial.legendre.leggauss(count)
-
-
-def paired_score(x: Tally, y: Tally, both: float, slope: float, shift: float) -> float:
+def paired_score(x: Tally, y: Tally, slope: float, shift: float, both: float) -> float:
     """For pairs: the score test, which is Tango's for a difference and McNemar's for none.
 
     A pair's x - slope * y - shift is zero on average under the hypothesis. Its variance is taken

@@ -57,10 +57,6 @@ def bootstrap(
     rng : int or numpy.random.Generator, optional
         A seed, for a result that repeats.
 
-    Returns
-    -------
-    Bootstrap
-
     Examples
     --------
     >>> import tstats as ts

@@ -52,10 +52,6 @@ def permutation(
     rng : int or numpy.random.Generator, optional
         A seed, for a result that repeats.
 
-    Returns
-    -------
-    Permutation
-
     Examples
     --------
     >>> import tstats as ts
@@ -98,7 +94,7 @@ def _shuffle(samples: Samples, resamples: int, rng: np.random.Generator) -> Arra
     shuffles = (rng.permuted(np.tile(values, (rows, 1)), axis=1) for rows in batches(resamples, n))
     arrangements = _all_splits(values, a.n) if exact else shuffles
     null = np.concatenate([_welch_t(rows, a.n) for rows in arrangements])
-    t = float(_welch_t(values, a.n))
+    t = float(_welch_t(values[np.newaxis], a.n)[0])
     # Rounding moves the difference and the SDs; either way, t moves by no more than this.
     return t, null, min(2 * moved / unit + 1e-10, 1e-3) * (1 + abs(t)), exact
 
@@ -106,8 +102,8 @@ def _shuffle(samples: Samples, resamples: int, rng: np.random.Generator) -> Arra
 @np.errstate(divide="ignore")  # two constant groups are infinitely far apart
 def _welch_t(rows: Array, n_x: int) -> Number:
     """Welch's t between the first n_x values of each row and the rest."""
-    (mean_x, sd_x), (mean_y, sd_y) = map(mean_and_sd, np.split(rows, [n_x], axis=-1))
-    return (mean_x - mean_y) / np.sqrt(sd_x**2 / n_x + sd_y**2 / (rows.shape[-1] - n_x))
+    (mean_x, sd_x), (mean_y, sd_y) = mean_and_sd(rows[:, :n_x]), mean_and_sd(rows[:, n_x:])
+    return (mean_x - mean_y) / np.sqrt(sd_x**2 / n_x + sd_y**2 / (rows.shape[1] - n_x))
 
 
 def _all_splits(values: Array, n_x: int) -> Iterator[Array]:
