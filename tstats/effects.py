@@ -20,8 +20,7 @@ def standardize(samples: Samples, pooled: bool, mu: float, level: float) -> Effe
     """Cohen's d: t's numerator over a standard deviation, instead of over a standard error."""
     sd, _, name = standardizer(samples, pooled)
     d = plain((difference(samples) - mu) / sd)
-    se, df = standard_error(samples, pooled)
-    interval = partial(d_interval, d, se / sd, df, level)
+    interval = partial(d_interval, samples, pooled, d, sd, level)
     return EffectSize(samples, d, level, mu, name, sd, interval)
 
 
@@ -38,10 +37,11 @@ def standardizer(samples: Samples, pooled: bool) -> tuple[Number, Number, str]:
     return both / np.sqrt(2), df, "root of the mean variance"
 
 
-def d_interval(d: Number, d_per_t: Number, df: Number, level: float) -> Interval:
+def d_interval(samples: Samples, pooled: bool, d: Number, sd: Number, level: float) -> Interval:
     """The true effects that would not make this t surprising, by the noncentral t distribution."""
-    t, tail = d / d_per_t, (1 - level) / 2
-    return Interval(*(plain(noncentrality_limit(t, df, p) * d_per_t) for p in (tail, 1 - tail)))
+    se, df = standard_error(samples, pooled)
+    t, tail = d * (sd / se), (1 - level) / 2
+    return Interval(*(plain(noncentrality_limit(t, df, p) * (se / sd)) for p in (tail, 1 - tail)))
 
 
 def cohens_d(

@@ -50,12 +50,11 @@ def _against(samples: Samples, ratio: float) -> tuple[float, float, float]:
         # Positive values spread in proportion to their mean, and a sample that missed the large
         # ones understates both. So if the hypothesis puts a mean higher, its SD rises with it.
         common = (x.n * x.mean + y.n * ratio * y.mean) / (x.n + y.n)
-        rises = common / x.mean, common / (ratio * y.mean)
-        samples = tuple(
-            g._replace(sd=g.sd * max(k, 1)) for g, k in zip(samples, rises, strict=True)
-        )
+        sd_x, sd_y = x.sd * max(common / x.mean, 1), y.sd * max(common / (ratio * y.mean), 1)
+        samples = x._replace(sd=sd_x), y._replace(sd=sd_y)
     gap, se, df = against(samples, ratio)
-    return gap, float(max(se, x.rounding * x.mean / np.sqrt(x.n))), float(df)
+    least = x.rounding * x.mean / np.sqrt(x.n)  # for pairs that all have this very ratio
+    return gap, float(max(se, least)), float(df)
 
 
 def _interval(

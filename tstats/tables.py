@@ -105,9 +105,9 @@ def compare(
     elif scale == "log":
         values, rounding = np.log(values), ROUNDING
     x, y = (Sample(_name(label, by), None, rounding, str(outcome)) for label in chosen)
-    unlabelled = group.isna()
+    unlabelled = group.isna()  # such rows are counted as left out
     if pairs is not None and units is None and unlabelled.any():
-        unlabelled &= ~pairs.isin(pairs.iloc[used].dropna())  # these count as incomplete pairs
+        unlabelled &= ~pairs.isin(pairs.iloc[used].dropna())  # or as an incomplete pair
     pairs, units = (None if ids is None else ids.iloc[used] for ids in (pairs, units))
     x = x._replace(dropped=int(unlabelled.sum()))
     samples = arrange(x, y, values, in_y[used], by, pairs, units)

@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike
 
 from ._checks.arguments import read
 from ._checks.arrays import Number
-from ._checks.options import Alternative, check_test, finite
+from ._checks.options import Alternative, check_alternative, finite, probability
 from ._checks.samples import Data, Samples, plain, with_spread
 from .distributions.t import t_critical, t_pvalue
 from .effects import standardize
@@ -20,8 +20,8 @@ def t_test(
     samples: Samples, mu: float, alternative: Alternative, level: float, pooled: bool = False
 ) -> TTest:
     """Every t-test. They differ only in the standard error and its degrees of freedom."""
-    mu, level = check_test(mu, alternative, level)
-    samples = with_spread(samples)
+    check_alternative(alternative)
+    samples, mu, level = with_spread(samples), finite("mu", mu), probability("level", level)
     estimate, (se, df) = difference(samples), standard_error(samples, pooled)
     t = plain((estimate - mu) / se)
     se, df = plain(se), plain(df + 0 * se)  # with axis=, one for each experiment

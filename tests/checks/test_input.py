@@ -144,6 +144,7 @@ REFUSED = {
     "a negative SD": (lambda: ts.Summary(1, -1, 6), "sd"),
     "half a value": (lambda: ts.Summary(1, 1, 6.5), "whole"),
     "a second sample as mu": (lambda: ts.one_sample(X, Y), "mu"),
+    "mu is None": (lambda: ts.one_sample(X, None), "mu"),
     "mu is NaN": (lambda: ts.one_sample(X, np.nan), "mu"),
     "a percentage": (lambda: ts.welch(X, Y, level=95), "level=0.95"),
     "one-sided": (lambda: ts.welch(X, Y, alternative="one-sided"), "greater"),

@@ -61,16 +61,17 @@ def one_or_two(x: Any, y: Any) -> tuple[Any, ...]:
 def _names(data: tuple[Any, ...]) -> tuple[list[str], str]:
     """Series lend their names: one shared name is the outcome, two name the groups."""
     own = [s.name if isinstance(s, pd.Series) and isinstance(s.name, str) else "" for s in data]
-    if len(own) == 2 and own[0] != own[1]:
-        return (own if all(own) else ["x", "y"]), "value"
-    return (own if len(own) == 1 and own[0] else ["x", "y"]), own[0] or "value"
+    distinct = all(own) and len(set(own)) == len(own)
+    outcome = own[0] if len(set(own)) == 1 else ""
+    return own if distinct else ["x", "y"], outcome or "value"
 
 
 def _sample(data: Any, name: str, axis: int | None, stand_in: type | None, **about: Any) -> Sample:
     if not isinstance(data, (Summary, Count)):
         if stand_in is Count and np.isscalar(data):
             raise TypeError(f"Give {name} as ones and zeros, or as Count(events, trials).")
-        values, rounding = numbers(data, name)
+        # A result that keeps the values, to draw them, must not change when its input does.
+        values, rounding = numbers(data, name, copy=axis is None)
         return Sample(name, _along(values, name, axis), rounding, **about)
     if type(data) is not stand_in:
         raise TypeError(f"{name} {NEEDS_VALUES[type(data)]}")
@@ -88,12 +89,12 @@ def _along(values: Array, name: str, axis: int | None) -> Array:
                 f"{name} is a table of shape {values.shape}, not one sample. Pick one column; "
                 "the four t-tests also take axis=1 to test each row, or axis=0 for each column."
             )
-        return values.flatten()  # a copy: the result must not change when its input does
+        return values.ravel()
     if isinstance(axis, bool) or not isinstance(axis, (int, np.integer)):
         raise TypeError(f"axis is {axis!r}; it must be a whole number, such as 1 for each row.")
     if not -values.ndim <= axis < values.ndim:
         raise ValueError(f"axis={axis} does not exist in {name}, of shape {values.shape}.")
-    return np.ascontiguousarray(np.rollaxis(values, axis, values.ndim))
+    return np.ascontiguousarray(np.moveaxis(values, axis, -1))
 
 
 def _refuse_misaligned(x: Any, y: Any) -> None:

@@ -18,7 +18,7 @@ Number: TypeAlias = Any  # a plain number; with axis=, an array that holds one f
 ROUNDING = 16 * float(np.finfo(np.float64).eps)
 
 
-def numbers(data: Any, name: str) -> tuple[Array, float]:
+def numbers(data: Any, name: str, copy: bool = False) -> tuple[Array, float]:
     """The data as floats, and the share of a value that may be rounding error."""
     try:
         values = np.asarray(data)
@@ -36,7 +36,7 @@ def numbers(data: Any, name: str) -> tuple[Array, float]:
         if categorical or not all(map(_is_number, set(map(type, cells)))):
             raise TypeError(f"{name} {_why_not_numbers(cells, getattr(data, 'dtype', None))}")
         values = np.where(missing, np.nan, values.astype(object)).astype(float)
-    floats, kind = values.astype(np.float64, copy=False), values.dtype.kind
+    floats, kind = values.astype(np.float64, copy=copy), values.dtype.kind
     large = kind in "iu" and abs(floats).max(initial=0) >= 2**53
     if large and np.unique(floats).size < np.unique(values).size:
         raise ValueError(

@@ -54,9 +54,7 @@ def whole(name: str, value: object, least: int) -> int:
     return int(number)
 
 
-def check_test(
-    mu: object, alternative: object, level: object, scale: Scale = "difference"
-) -> tuple[float, float]:
+def check_test(mu: object, alternative: object, level: object, scale: Scale) -> tuple[float, float]:
     """A test's null value, by default a difference of 0 or a ratio of 1, and its level."""
     check_alternative(alternative)
     value = float(scale != "difference") if mu is None else finite("mu", mu)

@@ -137,13 +137,7 @@ def summarize(sample: Sample, what: str = "values") -> Sample:
         refuse_infinity(values, sample.name)
         missing = np.isnan(values)
         n, dropped = n - missing.sum(axis=-1), dropped + int(missing.sum())
-        # Squares of extreme values leave float64's range; scaling by 2 ** k is exact.
-        _, k = np.frexp(np.nanmax(abs(values), axis=-1, initial=0))
-        scaled = np.ldexp(values, -k[..., np.newaxis])
-        mean = np.nansum(scaled, axis=-1) / n
-        squares = np.nansum((scaled - mean[..., np.newaxis]) ** 2, axis=-1)
-        mean, sd = np.ldexp([mean, np.sqrt(squares / np.maximum(n - 1, 0))], k)
-        mean, sd = plain(mean), plain(sd * (sd > sample.rounding * abs(mean)))
+        mean, sd = _with_gaps_or_extremes(values, n, sample.rounding)
         if values.ndim == 1:
             values, n = values[~missing], int(n)
     if values.shape[-1] < 2:
@@ -153,6 +147,16 @@ def summarize(sample: Sample, what: str = "values") -> Sample:
             + (f" (and {dropped} missing)." if dropped else ".")
         )
     return sample._replace(values=values, mean=mean, sd=sd, n=n, dropped=dropped)
+
+
+def _with_gaps_or_extremes(values: Array, n: Number, rounding: float) -> tuple[Number, Number]:
+    # Squares of extreme values leave float64's range; scaling by 2 ** k is exact.
+    _, k = np.frexp(np.nanmax(abs(values), axis=-1, initial=0))
+    scaled = np.ldexp(values, -k[..., np.newaxis])
+    mean = np.nansum(scaled, axis=-1) / n
+    squares = np.nansum((scaled - mean[..., np.newaxis]) ** 2, axis=-1)
+    mean, sd = np.ldexp([mean, np.sqrt(squares / np.maximum(n - 1, 0))], k)
+    return plain(mean), plain(sd * (sd > rounding * abs(mean)))
 
 
 @np.errstate(all="ignore")

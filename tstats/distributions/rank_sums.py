@@ -108,11 +108,13 @@ def _counted(urn: Urn, left: Number, room: Number) -> Number:
     if (_log_choose(urn.n, min(most, urn.n // 2)) if fixed else every) > 700:
         return None  # a float cannot hold so many ways
     ways = np.zeros((most + 1, width))  # by the number taken, and by their sum
-    ways[0, 0], ranks, highest = 1, ((urn.ranks[:count] - urn.base) // urn.step).tolist(), 0
+    ways[0, 0], ranks = 1, ((urn.ranks[:count] - urn.base) // urn.step).tolist()
+    spare, highest = len(ranks) - int(left.min()), 0
     for seen, rank in enumerate(ranks):
-        end, rows = max(min(highest + 1, width - rank), 0), min(seen + 1, max(most, 1))
-        ways[fixed : fixed + rows, rank : rank + end] += ways[:rows, :end]
-        # The highest sum so far, of a choice that has room for one more.
+        # Only these choices can take this rank, and still end with the right number and sum.
+        first, last = max(seen - spare, 0), min(seen + 1, max(most, 1))
+        end = max(min(highest + 1, width - rank), 0)
+        ways[first + fixed : last + fixed, rank : rank + end] += ways[first:last, :end]
         highest += rank - (ranks[seen + 1 - most] if 0 < most <= seen + 1 else 0)
     return np.exp(np.log(ways.cumsum(axis=1)[left, widths]) - every)
 
