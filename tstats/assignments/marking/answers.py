@@ -28,12 +28,12 @@ class Try(NamedTuple):
     under: int  # the question under whose heading it stands: its own if under none
 
 
-def mark(work: Submission, file: File, plan: Plan, issued: Collection[str], chosen: bool) -> None:
+def mark(work: Submission, file: File, plan: Plan, issued: Collection[str]) -> None:
     """Give a notebook its answers, or a status that says why it has none."""
     try:
         cells = read_cells(file.read(), issued)
         tries, damaged = _tries(cells, plan)
-        _identify(work, cells, [each.record for each in tries], plan, chosen)
+        _identify(work, cells, [each.record for each in tries], plan)
     except Exception as error:  # a damaged file can fail in any way, and must not stop the rest
         corrupt = "corrupt", f"It cannot be read as a notebook. {error!s:.100}"
         work.status, work.reason = error.args if isinstance(error, Fault) else corrupt
@@ -93,9 +93,7 @@ def _tries(cells: list[Cell], plan: Plan) -> tuple[list[Try], dict[int, Fault]]:
     return sorted(tries, key=lambda each: (each.record.time, each.cell.run)), damaged
 
 
-def _identify(
-    work: Submission, cells: list[Cell], records: list[Record], plan: Plan, chosen: bool
-) -> None:
+def _identify(work: Submission, cells: list[Cell], records: list[Record], plan: Plan) -> None:
     """Find which ID the notebook was run with, and whether it is this assignment's."""
     code = "\n".join(cell.source for cell in cells if cell.code)
     typed = [plain_id(text) for _, text in TYPED_ID.findall(code)][-1:]
@@ -114,7 +112,7 @@ def _identify(
         raise Fault("never run", "Its set-up cell was not run, or stopped at an error.")
     if work.typed not in run_as:
         work.typed = run_as[0][:LONGEST_ID]
-        if not chosen:
+        if not work.chosen:
             work.notes.append(f"It was run as {work.typed}.")
             raise Fault("ID changed", "The ID was changed after the cells had been run.")
 

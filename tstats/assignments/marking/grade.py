@@ -86,7 +86,7 @@ def grade(
         raise ValueError(f"{output} holds the marks of {stamp['assignment']}. Use another folder.")
     overrides = read_overrides(output / "overrides.csv")
     plan = without(plan, overrides["drop"])
-    works, chosen = _mark_each(sources, [Path(assignment), output], plan, issued, overrides)
+    works = _mark_each(sources, [Path(assignment), output], plan, issued, overrides)
     others = [work.file for work in works if work.status == "no notebook"]
 
     # Find the notebook that counts for each student, and add what the instructor entered.
@@ -103,7 +103,7 @@ def grade(
             "students with --force."
         )
     marked = {w.sender.label if w.sender else w.typed for w in works if w.marked}
-    works = one_each(works, listed, chosen)
+    works = one_each(works, listed)
     note_likenesses(works)
     written = add_marks(output / "written.csv", works, plan)
     add_totals(works, plan, listed, overrides)
@@ -133,13 +133,14 @@ def grade(
 
 def _mark_each(
     sources: list[Path], ignore: list[Path], plan: Plan, issued: set[str], overrides: Overrides
-) -> tuple[list[Submission], set[str]]:
-    """Every file, marked by itself, and the names of those that the instructor chose."""
+) -> list[Submission]:
+    """Every file, marked by itself."""
     names, works = names_in(sources, ignore), []
     chosen = {meant(row, "value", names) for row in overrides["choose"]}
     sent = ((work, file) for work, file in handed_in(sources, ignore) if work.file in names)
     for work, file in tqdm(sent, desc="Marking", total=len(names), unit=" files"):
-        mark(work, file, plan, issued, work.file in chosen)
+        work.chosen = work.file in chosen
+        mark(work, file, plan, issued)
         works.append(work)
     works.sort(key=lambda work: work.file)
     if all(work.status == "no notebook" for work in works):
@@ -148,4 +149,4 @@ def _mark_each(
     if {work.status for work in read} == {"other assignment"}:
         example = printable(f"See {read[0].file}: {read[0].reason}")
         raise ValueError(f"No submission is for {plan.name}. {example}")
-    return works, chosen
+    return works

@@ -116,14 +116,14 @@ def _rank(work: Submission) -> tuple[float, ...]:
     return work.marked, len(_given(work)), work.status != "no notebook", bool(work.typed), *order
 
 
-def one_each(works: list[Submission], roster: Roster, chosen: set[str]) -> list[Submission]:
+def one_each(works: list[Submission], roster: Roster) -> list[Submission]:
     """The notebook that counts for each student, and an empty one for each who sent nothing."""
     groups = defaultdict(list)
-    for work in sorted(works, key=lambda work: (work.file in chosen, _rank(work)), reverse=True):
+    for work in sorted(works, key=lambda work: (work.chosen, _rank(work)), reverse=True):
         groups[work.id or work].append(work)
     for best, *others in groups.values():
         notebooks = [work for work in others if work.status != "no notebook"]
-        if best.file not in chosen:
+        if not best.chosen:
             _note_rivals(best, [work for work in notebooks if _texts(work) != _texts(best)], roster)
         # A PDF that came with the notebook is no upload to return a page under.
         sent = [best, *notebooks, *(work for work in others if work.source != best.source)]

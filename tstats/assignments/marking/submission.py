@@ -48,6 +48,7 @@ class Submission:
     sender: Sender | None = None
     typed: str = ""  # the ID in the notebook, which decided its data
     confirmed: bool = False  # whether the roster or an override vouches for `id`
+    chosen: bool = False  # whether an override says that it counts
     time: float = 0
     late: str = ""
     reason: str = ""

@@ -30,16 +30,16 @@ def typed_answers(cells: list[Cell], numbers: set[int]) -> tuple[dict[int, str],
             lines = map(str.strip, text.split("\n"))
             strays += [line for line in lines if WORDY.search(HINT.sub("#", line))]
             continue
-        in_its_cell = LABEL.match(cell.source) and label in numbers and not any(sections[label])
+        in_its_cell = LABEL.match(cell.source) and label in numbers and not sections[label]
         if text and not in_its_cell:
             strays.append(text)
         # If the label and the heading disagree, the marker sees the text under both.
         if text and label != cell.under and cell.under in numbers:
             text = f"(Under question {cell.under}, but labelled as question {label}.) {text}"
             sections[cell.under].append(text)
-        sections[label].append(text)
+        sections[label] += [text] if text else []
     elsewhere = "\n\n".join([ELSEWHERE, *strays]) if strays else ""
-    texts = {n: "\n\n".join(filter(None, sections.get(n, [NOT_FOUND]))) for n in numbers}
+    texts = {n: "\n\n".join(sections.get(n, [NOT_FOUND])) for n in numbers}
     answers = {n: shortened(text or elsewhere) for n, text in texts.items()}
     return answers, [shortened(text) for text in strays[:1000]]
 
