@@ -44,7 +44,7 @@ BODY = CLEAN.partition("\n")[2]
         (EUROPEAN, {"sep": ";", "decimal": ","}),
         (EUROPEAN, {"delimiter": ";"}),
         (EUROPEAN, {"sep": None, "engine": "python"}),
-        (CLEAN.replace(",", "  "), {"sep": r"\s+"}),
+        ("\n" + CLEAN.replace(",", "  "), {"sep": r"\s+"}),
         (f"Résultats;;\n;;\n{EUROPEAN}".encode("cp1252"), {"skiprows": 2, "encoding": "cp1252"}),
         (CLEAN.replace("B\n", "B\n,cm,kg\n"), {"skiprows": [1]}),
         (CLEAN.replace("B\n", "B\n,cm,kg\n"), {"skiprows": lambda row: row == 1}),
@@ -85,6 +85,8 @@ def test_gives_the_clean_table(read, content, options):
         (re.sub(r"\n(?=(\d))", r'\n"\1",', CLEAN), {}, "index_col=0"),
         (CLEAN, {"na_values": {"AA": [-99]}}, "no column 'AA', which na_values"),
         ("", {}, "empty"),
+        ("", {"sep": r"\s+"}, "empty"),
+        ('"Results\n' + CLEAN, {}, "quotes"),
         ("seed,A,B\n", {}, "no values"),
     ],
 )
@@ -99,6 +101,8 @@ def test_refusal_names_the_cause(read, content, options, message):
         ("Survey\n\n" + CLEAN.replace("B\n", 'B\nWho?,How far?,Why?\n"{""id"":1}",{},{}\n'), {}),
         ("Survey\n\n" + CLEAN.replace("B\n", "B\n,cm,kg\n"), {"skiprows": 1}),
         (CLEAN.replace("\n3", "\nseed,A,B\n3"), {}),
+        ("Scores\n\n" + CLEAN.replace("\n2", "\n\n2") + "\nTotal,0,7\n", {"header": 1}),
+        ("# by Ann\n" + CLEAN + "# sums\nTotal,0,7\n", {"comment": "#"}),
         ("Scores\n" + CLEAN + "\nMean,-0.25,2.5\nSD,1.09,1.5\nn,3,3\n", {}),
     ],
 )
@@ -106,7 +110,7 @@ def test_the_advised_skiprows_give_the_clean_table(read, content, options):
     with pytest.raises(ValueError, match="skiprows") as error:
         read(content, **SCORES, **options)
     rows = [int(row) for row in re.search(r"skiprows=\[(.*?)\]", str(error.value))[1].split(",")]
-    assert read(content, **SCORES, skiprows=rows).to_dict("list") == EXPECTED
+    assert read(content, **SCORES, **options | {"skiprows": rows}).to_dict("list") == EXPECTED
 
 
 @pytest.mark.parametrize(
@@ -179,6 +183,9 @@ def test_one_column(read):
     [
         ["3.1", "3.10"],
         ["3.9", "3.10"],
+        ["3.10", "3.11"],
+        [*map(str, range(1, 150)), "07"],
+        [*map(str, range(1, 150)), "12345678901234567890"],
         ["042", "42"],
         ["007", "008"],
         ["1", "1.0"],
@@ -201,6 +208,7 @@ def test_labels_keep_their_spelling(read, labels):
         (["10", "5", ""], [5, 10]),
         (["10", " 5 ", "NA"], [5, 10]),
         (["10.0", "0.5", "2.25"], [0.5, 2.25, 10]),
+        (["0.50", "0.25"], [0.25, 0.5]),
         (["10,00", "0,50"], [0.5, 10]),
         (["1e-3", "1e-4", "-1"], [-1, 1e-4, 1e-3]),
         (["TRUE", "FALSE"], [False, True]),

@@ -81,8 +81,6 @@ def test_never_another_table(read, table, locale, above, header, missing, total,
         assert "summary" in str(error) or ("reading" in str(error) and (digits == 3 or thousands))
     else:
         labels = [label for label, _ in rows]
-        if set(labels) == {"3.10"}:  # numbers of one width, like doses 0.50 and 1.00, stay numbers
-            labels = ["3.1"] * len(rows)
         assert found.g.astype(str).tolist() == labels
         pd.testing.assert_series_equal(found.y, pd.Series([y for _, y in rows], name="y"))
 

@@ -1,5 +1,6 @@
 """A row of totals or means is refused by name, and a measurement is not mistaken for one."""
 
+import numpy as np
 import pytest
 
 WIDE = "id,before,after\n1,10,12\n2,12,15\n3,11,12\n4,14,17\n5,13,15\n"
@@ -36,6 +37,10 @@ def test_summaries_of_a_wide_table(read, content, message):
     [
         LONG + "Összesen,32.4\n",
         LONG + ",5.4\n",
+        LONG + "Total,31\n",
+        LONG + "Mean,5.2\n",
+        "g,y\n" + "".join(f"P{i},1\n" if i != 3000 else "Total,7\n" for i in range(6000)),
+        "g,y\n" + "".join(f"P{i},1\n" if i != 3000 else "Alle,3000\n" for i in range(6000)),
         LONG + "Mean of a,4.4\nMean of b,6.4\n",
         LONG.replace("3.8\n", "3.8\nKokku,13.2\n") + "Kokku,19.2\n",
         LONG.replace("3.8\n", "3.8\n,4.4\n") + ",6.4\n",
@@ -45,7 +50,7 @@ def test_summaries_of_a_wide_table(read, content, message):
         "g,y\n" + "a,1\nb,2\n" * 20_000 + "Total,60000\n",
         "g,y\n" + "".join(f"P{i},1\n" if i != 900 else "Alle,900\n" for i in range(2000)),
     ],
-    ids=range(10),
+    ids=range(14),
 )
 def test_summaries_of_a_long_table(read, content):
     with pytest.raises(ValueError, match="summary"):
@@ -74,6 +79,8 @@ def test_neither_arithmetic_nor_a_label_alone_condemns_a_row(read, content):
     [
         "g,y,taste\na,1,good\na,2,poor\nb,4,average\nb,5,good\n",
         "g,y,taste\na,1,poor\na,5,good\nb,4,good\nb,2,poor\nb,3,average\n",
+        "g,y,removal\na,1,partial\na,2,partial\nb,4,partial\nb,5,total\n",
+        "g,y\ngood,5\npoor,1\ngood,4\npoor,2\ngood,5\npoor,2\naverage,4\n",
         "g,y\ngood,5\npoor,1\naverage,3\ngood,4\naverage,2\npoor,2\ngood,5\n",
         "g,y\nShell,4\nShell,6\nTotal,5\nTotal,7\nEsso,5\nEsso,3\n",
         "g,y\na,2\na,4\nb,3\n,3\nb,2\nb,4\n,3\n",
@@ -111,3 +118,16 @@ def test_every_row_of_a_block_of_statistics_is_named(read, content, rows):
 
 def test_rows_after_an_empty_one_are_data_if_they_sum_up_nothing(read):
     assert len(read(LONG + "\na,4.4\nb,7.2\n")) == 8
+
+
+def test_a_measurement_with_an_odd_label_is_seldom_refused(read):
+    rng, refused = np.random.default_rng(0), 0
+    for _ in range(200):
+        pairs = rng.normal(20, 3, (rng.integers(8, 40), 2)).round()
+        ids = [*range(1, len(pairs)), "pilot"]
+        rows = "".join(f"{i},{a},{b}\n" for i, (a, b) in zip(ids, pairs, strict=True))
+        try:
+            read("id,before,after\n" + rows, **PAIRS)
+        except ValueError:
+            refused += 1
+    assert refused <= 5  # a rate of 1% gives more than this once in sixty seeds

@@ -1,13 +1,15 @@
 """The wanted columns among the file's, loaded as fast as pandas can without a misreading."""
 
 import unicodedata
-from functools import partial
+from collections import defaultdict
+from itertools import chain, zip_longest
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from .numbers import OTHER, decimal_marks
+from .._checks.frames import listed
+from .numbers import shown_marks
 from .sheet import Sheet
 
 # Pandas' own list has "None" too, which is a common name for a control group.
@@ -16,94 +18,88 @@ NO_MARK = "\1"  # as the decimal mark, it leaves numbers with a point or a comma
 BYTES = "S16"  # pandas reads bytes several times as fast as text, and a float holds 15 digits
 
 
+def load(sheet: Sheet, numbers: list[str], labels: list[str]) -> dict[Any, "pd.Series[Any]"]:
+    """The wanted columns under the user's names, and those at the left, in the file's order.
+
+    The sheet's options gain each column's missing codes, and any decimal mark that the top shows.
+    """
+    options, wanted, top = sheet.options, [*labels, *numbers], sheet.sample()
+    columns = sheet.header if top else sheet.read(nrows=0, skipfooter=0).columns.tolist()
+    sample = defaultdict(tuple, zip(columns, zip_longest(*top, fillvalue=""), strict=False))
+    at = {name: find_column(sheet, columns, name, wanted) for name in wanted}
+    options["na_values"] = missing_codes(sheet, columns)
+    marks = shown_marks(cell for name in numbers for cell in sample[at[name]])
+    if not marks and options.get("sep") == "\t":  # a 0,5 in any column puts 1.200 in doubt
+        marks = shown_marks(chain(*top)) & {","}
+    if len(marks) == 1:
+        options.setdefault("decimal", marks.pop())
+
+    # Pandas parses the numbers if the sample shows how. What it might misread stays text.
+    decimal = options.get("decimal", "." if options.get("sep") == "," else NO_MARK)
+    kinds: dict[Any, Any] = {at[name]: object for name in (labels if top else wanted)}
+    kinds |= {c: BYTES for c in kinds if "".join(sample[c]).isdigit() and len({*sample[c]}) > 5}
+    kinds = {column: kind for column, kind in kinds.items() if not is_typed(column, options)}
+    own = options.get("dtype") or {}
+    dtype = kinds | own if isinstance(own, dict) else own
+    table = sheet.read(dtype=dtype, decimal=decimal if top else NO_MARK)
+    for column in (column for column, kind in kinds.items() if kind == BYTES):
+        ids = whole_numbers(np.asarray(table[column], BYTES), options["na_values"][column])
+        table[column] = sheet.read(dtype=object)[column] if ids is None else ids
+    order = table.columns.tolist()
+    names = {column: (column,) for column in order[:3]} | {at[name]: name for name in wanted}
+    return {names[column]: table[column] for column in order if column in names}
+
+
+def whole_numbers(raw: Any, missing: list[Any]) -> Any:
+    """The bytes as numbers, if each is empty or plain digits with no zero in front."""
+    size = np.strings.str_len(raw)
+    places = raw.view(np.uint8).reshape(-1, 16)[:, : size.max(initial=1)].T.copy()
+    padded = (size > 1) & (places[0] == ord("0"))
+    if len(places) > 15 or padded.any() or ((places > 0) & (places - ord("0") > 9)).any():
+        return None
+    values = np.zeros(len(raw), np.int64)
+    for digits in places:
+        values = np.where(digits > 0, 10 * values + (digits & 15), values)
+    absent = (size == 0) | np.isin(values, pd.to_numeric(missing, "coerce"))
+    return pd.arrays.IntegerArray(values, absent)
+
+
+def is_typed(column: Any, options: dict[str, Any]) -> bool:
+    """Whether the user chose this column's type, by its name or for all columns."""
+    kinds, dates = options.get("dtype") or {}, options.get("parse_dates")
+    named = [*(options.get("converters") or ()), *(dates if isinstance(dates, list) else ())]
+    return not isinstance(kinds, dict) or column in [*kinds, *named]
+
+
 def folded(name: Any) -> str:
     """A column's name without regard to case, spaces or underscores."""
     return " ".join(unicodedata.normalize("NFKC", str(name)).casefold().replace("_", " ").split())
 
 
-def find_column(sheet: Sheet, name: str, wanted: list[str]) -> Any:
+def find_column(sheet: Sheet, columns: list[Any], name: str, wanted: list[str]) -> Any:
     """The file's spelling of a name."""
-    alike = {c: str(c).strip() for c in sheet.columns if folded(c) == folded(name)}
-    found = [c for c in alike if alike[c] == name] or [c for c in alike if alike[c] not in wanted]
-    if found and (twin := f"{found[0]}.1") in sheet.columns:  # pandas' name for a repeat, or Q1.1
-        header = sheet.read(header=None, skiprows=sheet.row(-1), nrows=1, skipfooter=0, dtype=str)
-        found += [] if twin in header.to_numpy().flat else [twin]
-    if len(found) != 1:
-        cause = (
-            f"has two columns named {name!r}. Rename one" if found else f"has no column {name!r}"
-        )
-        raise sheet.refusal(cause)
+    alike = [column for column in columns if folded(column) == folded(name)]
+    exact = [column for column in alike if str(column).strip() == name]
+    found = exact or [column for column in alike if str(column).strip() not in wanted]
+    if not found:
+        raise sheet.refusal(f"has no column {name!r}, only {listed(columns, 40)}")
+    twin = f"{found[0]}.1"  # pandas' name for a repeat, unless the file has a Q1.1 of its own
+    if len(found) > 1 or (twin in columns and twin not in sheet.header):
+        raise sheet.refusal(f"has two columns named {name!r}. Rename one")
     return found[0]
 
 
-def missing_codes(sheet: Sheet) -> dict[Any, list[Any]]:
+def missing_codes(sheet: Sheet, columns: list[Any]) -> dict[Any, list[Any]]:
     """What stands for a missing value in each column."""
-    if not sheet.options.get("na_filter", True):
-        return {column: [""] for column in sheet.columns}
-    usual = MISSING if sheet.options.get("keep_default_na", True) else []
-    missing = {column: ["", *usual] for column in sheet.columns}
-    given: Any = sheet.options.get("na_values")
-    for key, codes in (given if isinstance(given, dict) else dict.fromkeys(missing, given)).items():
-        columns = [key] if key in missing else [c for c in missing if folded(c) == folded(key)]
-        if isinstance(key, int):
-            columns = columns or sheet.columns[key : key + 1]
-        if not columns and "usecols" not in sheet.options:  # pandas would let the codes through
+    options = sheet.options
+    usual = MISSING if options.get("keep_default_na", options.get("na_filter", True)) else []
+    missing = {column: ["", *usual] for column in columns}
+    given: Any = [] if options.get("na_values") is None else options["na_values"]
+    for key, codes in (given if isinstance(given, dict) else dict.fromkeys(columns, given)).items():
+        named = [key] if key in missing else [c for c in columns if folded(c) == folded(key)]
+        named = named or (columns[key : key + 1] if isinstance(key, int) else [])
+        if not named and "usecols" not in options:  # pandas would let the codes through
             raise sheet.refusal(f"has no column {key!r}, which na_values names. Check the spelling")
-        for column in columns:
+        for column in named:
             missing[column] += list(codes) if pd.api.types.is_list_like(codes) else [codes]
-    return {column: [c for c in codes if c is not None] for column, codes in missing.items()}
-
-
-def typed_columns(sheet: Sheet) -> set[Any]:
-    """The columns whose type the user chose."""
-    kinds, dates = sheet.options.get("dtype") or {}, sheet.options.get("parse_dates")
-    typed = {*(kinds if isinstance(kinds, dict) else sheet.columns)}
-    return typed.union(sheet.options.get("converters") or (), dates if type(dates) is list else ())
-
-
-def load(
-    sheet: Sheet, numbers: list[Any], labels: list[Any], missing: dict[Any, list[Any]]
-) -> tuple[pd.DataFrame, set[str]]:
-    """The table, and the decimal marks that it shows. What pandas might misread stays text."""
-    options, sep = sheet.options, sheet.options.get("sep") or ""
-    if options.get("thousands") in OTHER:
-        options.setdefault("decimal", OTHER[options["thousands"]])
-    marks = {options["decimal"]} if "decimal" in options else set()
-    kinds: dict[Any, Any] = dict.fromkeys([*labels, *numbers], object)
-    decimal = NO_MARK
-    if len(sep) == 1 and not (sheet.book or {"engine", "skipfooter"} & options.keys()):
-        # Pandas' fast parser can do the work, if the first rows show what it will meet.
-        sample = sheet.read(nrows=min(options.get("nrows") or 100, 100), dtype=object)
-        marks = marks or decimal_marks(sample[numbers].to_numpy().flat)
-        if not marks and sep == "\t" and "," in decimal_marks(sample.to_numpy().flat):
-            marks = set(OTHER)  # a 0,5 in a column that was not asked for puts 1.200 in doubt
-        decimal = min(marks) if len(marks) == 1 else "." if sep == "," else NO_MARK
-        digits = [c for c in labels if all(str(v).isdigit() for v in sample[c].dropna())]
-        kinds = dict.fromkeys(labels, object) | dict.fromkeys(digits, BYTES)
-    kinds = {column: kinds[column] for column in kinds.keys() - typed_columns(sheet)}
-
-    read = partial(sheet.read, na_values=missing, decimal=decimal)
-    read = partial(read, keep_default_na=options.get("keep_default_na", False))
-    own = options.get("dtype") or {}
-    table = read(dtype=kinds | own if isinstance(own, dict) else own).reset_index(drop=True)
-    for column in (column for column in kinds if kinds[column] == BYTES):
-        values = whole_numbers(np.asarray(table[column], BYTES), missing[column])
-        table[column] = read(dtype={column: object})[column].array if values is None else values
-    texts = (cell for c in numbers if table[c].dtype.kind == "O" for cell in table[c].unique())
-    return table, marks or decimal_marks(texts)
-
-
-def whole_numbers(raw: Any, missing: list[Any]) -> Any:
-    """The bytes as numbers, if each is empty or plain digits with no zero in front."""
-    grid = raw.view(np.uint8).reshape(-1, 16)
-    width = next((j for j in range(2, 16) if not grid[:, j].any()), 16)
-    places = grid[:, :width].T.copy()
-    padded = places[1][places[0] == ord("0")].any()
-    if padded or width > 15 or ((places > 0) & (places - ord("0") > 9)).any():
-        return None
-    values = np.zeros(len(raw), np.int64)
-    for digits in places:
-        values *= (digits > 0) * np.uint8(9) + np.uint8(1)  # by 1 once a number has ended
-        values += digits & 15
-    absent = (places[0] == 0) | np.isin(values, pd.to_numeric(missing, "coerce"))
-    return pd.arrays.IntegerArray(values, absent)
+    return missing

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -25,53 +26,50 @@ class Labels(NamedTuple):
 
     codes: Any
     texts: list[str]
-    raw: Any = ()  # the distinct cells as they were saved
+    raw: Sequence[Any] = ()  # the distinct cells as they were saved
 
 
-def tidied(cells: "pd.Series[Any]", missing: list[Any]) -> Labels:
+def tidied(cells: "pd.Series[Any]", missing: dict[Any, list[Any]]) -> Labels:
     """Text without stray spaces. Of a column of numbers, only the gaps are kept."""
     if pd.api.types.is_numeric_dtype(cells):
         return Labels(-np.asarray(cells.isna(), np.int8), [])
-    codes, raw = pd.factorize(np.asarray(cells, object))
+    codes, distinct = pd.factorize(np.asarray(cells, object))
+    raw, absent = distinct.tolist(), set(map(str, missing.get(cells.name, [""])))
     texts = [cell.strip() if type(cell) is str else as_text(cell) for cell in raw]
-    joined = "".join(texts)
-    plain = joined.isascii() and MERGED not in joined and ",0" not in joined
-    if plain and all(texts) and texts == raw.tolist():  # pandas has found the missing codes
-        return Labels(codes, texts, raw)
+    plain = texts == raw and absent.isdisjoint(texts) and (joined := "".join(texts)).isascii()
+    if plain and not any(part in joined for part in (".0", ",0", MERGED)):
+        return Labels(codes, texts, raw)  # with many IDs, the rest is slow
     texts = [unicodedata.normalize("NFC", as_text(t)).translate(UNSEEN).strip() for t in texts]
-    absent = set(map(str, missing))
-    kept = [None if {t, ZEROS.sub("", t)} & absent else t for t in texts]
+    kept = [None if {text, ZEROS.sub("", text)} & absent else text for text in texts]
     places, distinct = pd.factorize(np.array([*kept, None]))
     return Labels(places[codes], distinct.tolist(), raw)
 
 
-def as_labels(cells: "pd.Series[Any]", labels: Labels, marks: set[str]) -> Any:
+def as_labels(cells: "pd.Series[Any]", labels: Labels, decimal: str) -> Any:
     """Numbers become categorical, in their order: a formula would fit a line through them."""
     codes, texts, raw = labels
+    if pd.api.types.is_numeric_dtype(cells):
+        return pd.Categorical(cells)
     for pattern, cause in DAMAGED.items():
         for text in filter(re.compile(pattern).fullmatch, map(str, raw[:5000])):
             raise ValueError(f"Column {cells.name!r} holds {text!r:.60}, which is {cause}.")
-    if (values := spelt_numbers(texts, marks)) is None:
+    if (values := spelt_numbers(texts, decimal)) is None:
         return pd.array(np.array(texts, object), "string").take(codes, allow_fill=True)
-    if texts:
-        cells = pd.Series(pd.Series(values).convert_dtypes().array.take(codes, allow_fill=True))
-    if cells[:1000].nunique() < 100:
-        return pd.Categorical(cells)
-    # Sorting is twice as fast as pandas' hashing when most rows have an ID of their own.
-    present, codes = codes >= 0, np.full(len(codes), -1)
-    levels, codes[present] = np.unique(cells[present].to_numpy(), return_inverse=True)
-    return pd.Categorical.from_codes(codes, pd.Index(levels, dtype=cells.dtype))
+    return pd.Categorical(pd.Series(values).convert_dtypes()).take(codes, allow_fill=True)
 
 
-def spelt_numbers(texts: Any, marks: set[str]) -> list[Any] | None:
+def spelt_numbers(texts: Any, decimal: str) -> list[Any] | None:
     """The labels' values, unless one such as 042, or 3.10 beside 3.2, would lose its spelling."""
     if sorted(text.lower() for text in texts[:3]) == ["false", "true"]:
         return [text.lower() == "true" for text in texts]
-    if not all(
-        NUMBER.fullmatch(t) and not (EITHER.fullmatch(t) and t[-4] not in marks) for t in texts
-    ):
+    doubtful = (EITHER.fullmatch(text) and text[-4] != decimal for text in texts)
+    if not all(map(NUMBER.fullmatch, texts)) or any(doubtful):
         return None
     values = [float(text.replace(",", ".")) for text in texts]
-    decimals = {len(re.sub(r"^-?\d+|[eE].*", "", text)) for text in texts}
-    padded = len(decimals) > 1 and any(re.search(r"[.,]\d+0$", text) for text in texts)
-    return None if padded or len(set(values)) < len(values) else values
+    # A final zero is padding in doses 0.50 and 1.25, but not in versions 3.9, 3.10 and 3.11.
+    if any(re.search(r"[.,]\d+0$", text) for text in texts):
+        wholes = {int(value) for value in values}
+        decimals = {len(re.sub(r"^-?\d+", "", text)) for text in texts}
+        if len(decimals) > 1 or (len(wholes) == 1 and wholes != {0}):
+            return None
+    return values if len(set(values)) == len(values) else None

@@ -31,30 +31,28 @@ def number(text: str, decimal: str, thousands: str | None = None) -> float | Non
     return float(text.translate(plain)) if pattern.fullmatch(text) else None
 
 
-def decimal_marks(cells: Iterable[Any]) -> set[str]:
-    """Each mark that some cell can only be read with."""
+def shown_marks(cells: Iterable[Any]) -> set[str]:
+    """Each decimal mark that some cell can only be read with."""
     texts = {cell.strip().translate(SIGNS) for cell in cells if isinstance(cell, str)}
-    readings = ([mark for mark in OTHER if number(text, mark) is not None] for text in texts)
-    return {marks[0] for marks in readings if len(marks) == 1}
+    point, comma = ({*filter(spelling(mark, None)[0].fullmatch, texts)} for mark in OTHER)
+    return {mark for mark, only in zip(OTHER, [point - comma, comma - point], strict=True) if only}
 
 
 def usual_mark(options: dict[str, Any]) -> str:
-    return "," if options.get("sep") == ";" else "."
+    return str(options.get("decimal", "," if options.get("sep") == ";" else "."))
 
 
-def as_numbers(
-    cells: "pd.Series[Any]", missing: list[Any], marks: set[str], options: dict[str, Any]
-) -> "tuple[Array, pd.Series[Any]]":
-    """The column's values, and the cells that have none. `marks` are the file's decimal marks."""
+def as_numbers(cells: "pd.Series[Any]", options: dict[str, Any]) -> tuple[Array, Any]:
+    """The column's values, and which cells have none."""
     if pd.api.types.is_numeric_dtype(cells):
-        return cells.to_numpy(float, na_value=np.nan), cells[:0]
+        return cells.to_numpy(float, na_value=np.nan), []
+    missing = options["na_values"][cells.name]
     codes, distinct = pd.factorize(np.asarray(cells, object))
     texts = {i: v.strip().translate(SIGNS) for i, v in enumerate(distinct) if isinstance(v, str)}
     words = dict.fromkeys(["TRUE", "True", "true", *options.get("true_values", ())], 1.0)
     words |= dict.fromkeys(["FALSE", "False", "false", *options.get("false_values", ())], 0.0)
     words |= {str(code).translate(SIGNS): np.nan for code in missing}
-    if "decimal" not in options:
-        marks = decimal_marks(texts.values()) or marks
+    marks = {options["decimal"]} if "decimal" in options else shown_marks(texts.values())
     decimal = min(marks) if len(marks) == 1 else usual_mark(options)
     found = [cell if isinstance(cell, int | float) else None for cell in distinct]
     for i, text in texts.items():
@@ -76,4 +74,4 @@ def as_numbers(
                 f"thousands={mark!r} for the second."
             )
     unread = np.array([*(value is None for value in found), False])
-    return values[codes], cells[unread[codes]]
+    return values[codes], unread[codes]

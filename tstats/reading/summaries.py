@@ -1,170 +1,137 @@
-"""Rows that sum up other rows. It takes both an odd label and fitting arithmetic to make one."""
+"""Rows that sum up other rows.
+
+Any two of three signs make a summary: a label out of its column's pattern, a word such as "Total",
+and numbers that are a statistic of other rows.
+"""
 
 import re
 from collections import Counter
 from collections.abc import Iterator
-from math import erf, prod, sqrt
-from typing import Any, NamedTuple
+from functools import partial
+from itertools import takewhile
+from math import inf, isfinite, prod, sqrt
+from statistics import NormalDist
+from typing import Any
 
 import numpy as np
 
 from .._checks.arrays import Array
 from .labels import Labels
 
-# Among names there is no pattern to break, so there only a word can make a label odd.
-TOTAL = re.compile(
-    r"(?i)(?<![^\W_])((sub|grand)?tota+l[esi]*|sum|s[ou]m(m?[ae])?|(ins)?gesamt\w*|razem|celkem|"
-    r"toplam|итого|всего|[合总總小][计計]|합계|mean|average|avg|mittelwert|durchschnitt|moyenne|"
-    r"promedio|m[eé]dia(n[ae]?)?|gemiddelde|среднее|平均值?|평균)(?![^\W_]):?"
+WORD = re.compile(
+    r"(?i)\b((sub|grand ?)?tota+l[esi]*|sum|s[ou]m(m?[ae])?|(ins)?gesamt\w*|razem|celkem|toplam|"
+    r"итого|всего|[合总總小][计計]|합계|mean|avg|mittelwert|durchschnitt|m[eé]diaa?n[ae]?|平均值?|"
+    r"평균|(?P<rating>average|moyenne|promedio|m[eé]dia|gemiddelde|среднее))\b:?"
 )
 SPREAD = re.compile(r"(?i)(sd|sem?|st(an)?d(ard)?\W*(dev|err)\w*|(min|max)(imum)?|n|count)\W*")
-
-# A row is refused if a measurement would fit the arithmetic with less than this chance, by the
-# number of other signs against it: a word, a broken pattern, a place at the foot.
-LIMITS = (0.003, 0.15, np.inf, np.inf)
+LUCK = 0.01  # numbers are a statistic if a measurement would fit as well less often than this
 
 
-class Odd(NamedTuple):
-    """Rows that stand out: by their label in one column, or by their place."""
+def summary_rows(numbers: Array, columns: list[Labels]) -> list[int]:
+    """The places of the summary rows, given the columns of numbers and those of labels."""
+    measured = ~np.isnan(numbers).all(axis=0)
+    odd, word = marked_rows(columns, measured)
+    stale, odd = np.flatnonzero(odd & word).tolist(), (odd | word) & measured
+    if not odd.any():
+        return stale
+    chance, last = partial(luck, numbers, odd, columns), np.flatnonzero(odd)[::-1]
+    named = [row for row in np.flatnonzero(word) if isfinite(chance(row))]
+    # Among many odd rows some fit by luck, but seldom all the last ones, or the largest value.
+    largest = np.fmax(abs(numbers), 0).argmax(axis=1)
+    totals = [row for row in largest if odd[row] and chance(row) < LUCK**3]
+    together = prod(takewhile(isfinite, map(chance, last[:9]))) < LUCK / len(last)
+    if not (stale or named or totals or together):
+        return []
+    fitting = [row for row in last[: 9 + 1_000_000 // len(odd)] if isfinite(chance(row))]
+    found = set(map(int, stale + named + totals + fitting))
+    for row in list(found):  # an SD or a maximum goes with the mean above it
+        found.update(takewhile(odd.__getitem__, range(row + 1, len(odd))))
+    return sorted(found)
 
-    rows: Any
-    column: int = -1
-    text: str = ""
-    broken: bool = False  # from a pattern such as 1, 2, 3 or P01, P02
-    word: bool = False
 
-
-def summary_rows(numbers: list[Array], others: list[Labels]) -> list[int]:
-    """The places of the summary rows, given the columns of numbers and the other columns."""
-    measured: Any = ~np.isnan(numbers).all(axis=0)
+def marked_rows(columns: list[Labels], measured: Any) -> tuple[Any, Any]:
+    """Which rows are out of pattern, and which are labelled with a word that no other row has."""
     end = len(measured) - int(measured[::-1].argmax())
-    odd = [label for j, cells in enumerate(others) for label in odd_labels(cells, j, measured)]
-    odd.sort(key=lambda label: (-label.broken - label.word, -label.rows[-1]))
-    groups = {j: labels.codes for j, labels in enumerate(others) if labels.texts}
-    unusual, strange = np.zeros((2, len(measured)), bool)  # odd in any way, and strikingly so
-    for label in odd:
-        unusual[label.rows] = True
-        strange[label.rows] |= label.broken or label.word
-    rivals = sum(len(label.rows) for label in odd) or 1  # each is a chance to fit by luck
-    foot = foot_rows(measured, end, unusual, others)
-    unusual[foot] = True
+    odd, word = np.zeros((2, len(measured)), bool)
+    for place, column in enumerate(column for column in columns if column.texts):
+        strange, named = marked_labels(column, first=place == 0)
+        odd, word = odd | strange, word | named
+        if place == 0:  # below the last number, an odd label is a footnote
+            word[end:] |= strange[end:]
+    blanks = [column.codes < 0 for column in columns]
+    for blank in blanks:
+        if (blank & measured).sum() <= 0.6 * measured.sum():
+            odd |= blank & measured
+    # An empty row or a heading sets off the last few rows.
+    gaps = ~measured & (np.all(blanks, axis=0) | odd)
+    if len(foot := np.flatnonzero(gaps[(start := max(end - 9, end // 2)) : end])):
+        odd[start + foot[0] : end] |= measured[start + foot[0] : end]
+    return odd, word
 
-    def chances(label: Odd, rows: Any, extremes: bool = False) -> list[float]:
-        masks = [strange, unusual] if in_company(rows, unusual) else [strange]
-        sets = (sources(i, label.rows, masks, groups) for i in rows)
-        return [chance(numbers, i, each, extremes) for i, each in zip(rows, sets, strict=True)]
 
-    found: list[int] = []
-    fitting: list[int] = []  # too weak to be refused, unless the table has summaries anyway
-    if len(foot) and prod(chances(Odd(foot), foot)) < LIMITS[1] / 3:
-        found += list(foot)
-    effort = min(40, 1 + 200_000 // len(measured))  # each row that is tested costs a pass
-    for label in odd[:effort]:
-        rows, column, text, broken, word = label
-        alone = all(codes[rows[-1]] < 0 for j, codes in groups.items() if j != column)
-        note = rows[0] >= end and alone and (" " in text or broken)
-        if len(rows) == 1 and (note or (broken and TOTAL.fullmatch(text))):  # even a stale total
-            found.append(rows[0])
+def marked_labels(labels: Labels, first: bool) -> tuple[Any, Any]:
+    """The same for one column. Its pattern is numbered IDs, as P1 and P2, or groups of a size."""
+    codes, texts, _ = labels
+    odd, word = np.zeros((2, len(texts) + 1), bool)  # the last place is for a blank
+    every, counts = range(len(texts)), np.bincount(codes + 1)[1:]
+    wordy = [i for i in every[1000:-1000] if texts[i][-1].isalpha()][:10_000]
+    seen = {i: texts[i] for i in [*every[:1000], *wordy, *every[-1000:]]}  # all would be slow
+    shapes = {i: len(text.split()) for i, text in seen.items() if any(map(str.isdigit, text))}
+    [(usual, alike)] = Counter(shapes.values()).most_common(1) or [(0, 0)]
+    numbered, few = alike > max(2, 0.3 * len(seen)), min(len(texts), 0.8 * counts.mean())
+    for i, text in seen.items():
+        if (numbered and shapes.get(i) == usual) or counts[i] > len(codes) / 3:
             continue
-        last = bool(strange[rows[-1] + 1 : end].all())
-        # A word to the right of other labels, such as "average", is most often a rating.
-        signs = broken + (word and (broken or alone or column == 0)) + last
-        if alone and (np.diff(rows) == 1).any():  # a group, more likely
-            signs = 0
-        if effort == 1 and not (signs or last):
-            continue
-        tested = rows[-min(6, effort) :]
-        each = chances(label, tested, last and (broken or bool(SPREAD.fullmatch(text))))
-        if (in_company(rows, unusual) or (word and signs)) and prod(each) <= 1:
-            fitting += list(rows)
-        if prod(each) * (1 if broken or word else rivals) < LIMITS[signs]:
-            found += list(rows)
-        else:  # other rows with this label may be data
-            limits = np.where(tested == end - 1, LIMITS[1], LIMITS[0])
-            found += list(tested[np.multiply(each, rivals) < limits])
-    for row in found:  # an SD or a count under a mean goes with it
-        if strange[row + 1 : row + 2].any() and row + 1 not in found:
-            found.append(row + 1)
-    return sorted(set(map(int, found + fitting))) if found else []
+        odd[i] = numbered or counts[i] <= few or bool(WORD.search(text))
+        word[i] = numbered and counts[i] == 1 and bool(SPREAD.fullmatch(text))
+        if counts[i] == 1 and (match := WORD.fullmatch(text)):
+            # A rating of "average" is data, and so is a "total" removal beside a patient's ID.
+            word[i] = numbered or first or not match["rating"]
+            odd[i] = numbered or (first and counts[i] <= few and not match["rating"])
+    return odd[codes], word[codes]
 
 
-def in_company(rows: Any, unusual: Any) -> bool:
-    """Whether there are several rows, or the one has an odd neighbour, as a mean has its SD."""
-    return len(rows) > 1 or bool(unusual[max(rows[0] - 1, 0) : rows[0] + 2].sum() > 1)
+def luck(numbers: Array, odd: Any, columns: list[Labels], row: Any) -> float:
+    """The chance that a measurement fits as well as this row. Infinite unless most numbers fit."""
+    filled = [(v, v[~odd & np.isfinite(v)]) for v in numbers[:8] if np.isfinite(v[row])]
+    for rows in sources(row, odd, columns):
+        fits = [p for v, others in filled if (p := fit(v[row], v[rows], others)) is not None]
+        if len(fits) > len(filled) / 2:
+            return prod(fits)
+    return inf
 
 
-def foot_rows(measured: Any, end: int, unusual: Any, others: list[Labels]) -> Any:
-    """The last few rows, if all have odd labels or an empty row or a heading sets them off."""
-    rows = np.arange(max(end - 9, end // 2), end)
-    blank = np.all([labels.codes[rows] < 0 for labels in others], axis=0)
-    gaps = rows[~measured[rows] & (blank | unusual[rows])]
-    rows = rows[measured[rows]]
-    last_ordinary = rows[~unusual[rows]].max(initial=0)
-    return rows[rows > gaps.min(initial=last_ordinary)]
+def sources(row: int, odd: Any, columns: list[Labels]) -> Iterator[Any]:
+    """The rows that this one may sum up: all above, its block, a group, or all below."""
+    above, several = np.flatnonzero(~odd[:row]), odd.sum() > 1
+    yield above if len(above) else ~odd
+    if several:
+        yield slice(row)
+        yield above[np.flatnonzero(np.diff(above) > 1).max(initial=-1) + 1 :]
+    for codes in (column.codes for column in columns if column.texts):
+        groups = codes[above]
+        for code in [codes[row]] if codes[row] in groups else range(4 * several):
+            yield above[groups == code]
 
 
-def odd_labels(labels: Labels, column: int, measured: Any) -> Iterator[Odd]:
-    codes, places = labels.codes, range(len(labels.texts))
-    if 0 < len(blank := np.flatnonzero((codes < 0) & measured)) <= 0.6 * measured.sum():
-        yield Odd(blank, column)
-    counts = np.bincount(codes + 1)[1:]
-    # Of many IDs, those at either end show the pattern, and a few more may break it.
-    wordy = [i for i in places[:50_000] if not labels.texts[i][-1].isdigit()]
-    texts = {i: labels.texts[i] for i in [*places[:300], *wordy[:100], *places[-300:]]}
-    shapes = {i: len(text.split()) * any(map(str.isdigit, text)) for i, text in texts.items()}
-    [(usual, alike)] = Counter(filter(None, shapes.values())).most_common(1) or [(0, 0)]
-    has_pattern = alike > max(1, 0.3 * len(texts))
-    for i, text in texts.items():
-        broken = has_pattern and shapes[i] != usual
-        rare = not has_pattern and counts[i] <= min(len(places), 0.9 * len(codes) / len(places))
-        word = bool(TOTAL.search(text) or ((broken or rare) and SPREAD.fullmatch(text)))
-        if (broken or rare or word) and counts[i] <= len(codes) / 3:
-            yield Odd(np.flatnonzero(codes == i), column, text, broken, word)
-
-
-def sources(row: int, alike: Any, masks: list[Any], groups: dict[int, Any]) -> Iterator[Any]:
-    """The rows that this one may sum up: all above, its block, one group, or those below."""
-    above = np.delete(np.arange(row), alike[alike < row])
-    yield above
-    for odd in masks:
-        plain = above[~odd[above]]
-        if len(plain) < len(above):
-            yield plain
-        if len(gaps := np.flatnonzero(np.diff(plain) > 1)):
-            yield plain[gaps[-1] + 1 :]
-        for codes in list(groups.values())[:4]:
-            own = (codes[plain] == codes[row]).any()
-            for code in [codes[row]] if own else range(4 * odd[row]):
-                yield plain[codes[plain] == code]
-        if masks[0][row] or odd[above].all():
-            yield row + 1 + np.flatnonzero(~odd[row + 1 : min(alike[alike > row], default=None)])
-
-
-def chance(numbers: list[Array], row: int, sets: Iterator[Any], extremes: bool) -> float:
-    """How likely a measurement is to fit as well as this row does. Infinite if it does not fit."""
-    columns = [values for values in numbers[:8] if np.isfinite(values[row])]
-    fits = ([fit(values, row, rows, extremes) for values in columns] for rows in sets)
-    # There are several statistics to hit, and a column that hits none speaks for the row.
-    chances = (min(1, 4 * prod(p or 30 for p in each)) for each in fits if any(each))
-    return min(chances, default=np.inf)
-
-
-def fit(values: Array, row: int, rows: Any, extremes: bool) -> float:
-    """The chance of a value so close to a statistic of these rows, or 0 if it is not close."""
-    value, source = values[row], values[rows][np.isfinite(values[rows])]
-    if len(source) < 2:
+def fit(value: float, source: Array, others: Array) -> float | None:
+    """The chance that one more measurement has this value, if it is a statistic of the source."""
+    source = source[np.isfinite(source)]
+    if (n := len(source)) < 2 or len(others) < 2:
+        return None
+    step, mean, sd = last_digit(others[:20]), source.mean(), source.std(ddof=1)
+    spreads = [] if others.min() <= value <= others.max() else [sd, sd / sqrt(n), sd**2, n]
+    misses = abs(np.array([source.sum(), mean, np.median(source), *spreads]) - value)
+    if misses.min() > 0.501 * min(step, last_digit(value)) + 1e-13 * abs(value):
+        return None
+    if last_digit(value) < step:  # no measurement has so many digits
         return 0
-    shown = np.append(source[:20], value)
-    decimals = next((d for d in range(12) if (shown.round(d) == shown).all()), 12)
-    reach = 0.501 * 10.0**-decimals + 1e-13 * abs(value)
-    mean, sd, n = source.mean(), source.std(ddof=1), len(source)
-    usual, spreads = [source.sum(), mean, np.median(source)], [sd, sd / sqrt(n), sd**2, n]
-    if extremes:  # which a measurement often repeats, so only a striking label brings them in
-        usual += [*spreads, source.min(), source.max()]
-    misses = abs(np.array([*usual, *spreads]) - value)
-    if misses.min() > reach:
-        return 0
-    doubt = 1 if misses[: len(usual)].min() <= reach else 8  # a spread seldom stands alone
-    low, high = (erf((value + side - mean) / sqrt(2) / max(sd, reach)) for side in (-reach, reach))
-    repeats = ((values == value).sum() - 1) / (len(values) - 1)
-    return doubt * float(max((high - low) / 2, repeats, 1e-12))
+    normal = NormalDist(others.mean(), max(others.std(ddof=1), step))
+    repeats = ((others == value).sum() - 1) / len(others)  # a median is one of them
+    unrounded = sd > 0 and abs(value - mean) < step / n / 2  # which is n times as hard to hit
+    return float(max(step * normal.pdf(value), repeats) / (n if unrounded else 1))
+
+
+def last_digit(values: Any) -> float:
+    """The unit of the last decimal place that these values need."""
+    return 10.0 ** -next((d for d in range(12) if np.all(np.round(values, d) == values)), 12)

@@ -10,9 +10,9 @@ import pandas as pd
 
 from .._checks.arrays import Array
 from .._checks.frames import listed
-from .columns import find_column, folded, load, missing_codes, typed_columns
-from .labels import as_labels, tidied
-from .numbers import as_numbers, usual_mark
+from .columns import folded, is_typed, load
+from .labels import Labels, as_labels, tidied
+from .numbers import OTHER, as_numbers, usual_mark
 from .sheet import Sheet
 from .summaries import summary_rows
 
@@ -55,61 +55,64 @@ def read_table(
     wanted = [*labels, *numbers]
     if not wanted or len(set(wanted)) < len(wanted):
         raise ValueError("numbers and labels must name at least one column, and each only once.")
-    keys, names = set(map(folded, wanted)), f"the columns {listed(wanted, 40)}"
+    if "delimiter" in options:
+        options["sep"] = options.pop("delimiter")
+    if options.get("thousands") in OTHER:
+        options.setdefault("decimal", OTHER[options["thousands"]])
+    keys, names = set(map(folded, wanted)), f"the columns {', '.join(map(repr, wanted))}"
     sheet = Sheet(
         Path(path), lambda row: len(keys & {*map(folded, row)}) / len(keys), names, options
     )
-    at = {name: find_column(sheet, name, wanted) for name in wanted}
-    missing, typed = missing_codes(sheet), typed_columns(sheet)
-    table, marks = load(sheet, [at[n] for n in numbers], [at[n] for n in labels], missing)
+    if len(sheet.header) == 1 and "sep" in sheet.options.keys() - options:
+        sheet.options["sep"] = "\t"  # with one column, a comma belongs to its cell
+    columns, options = load(sheet, numbers, labels), sheet.options
 
-    clean, empty = {}, np.ones(len(table), bool)
-    for name in numbers:
-        cells = table.pop(at[name])
-        clean[name], unread = as_numbers(cells, missing[at[name]], marks, sheet.options)
-        refuse_words(unread, clean[name], sheet)
-        empty &= np.isnan(clean[name])
-    others = {column: tidied(cells, missing.get(column, [""])) for column, cells in table.items()}
-    if not empty.all():
-        refuse_summaries(summary_rows([*clean.values()], [*others.values()]), table, sheet)
+    clean: dict[str, Any] = {name: values_of(columns.pop(name), sheet) for name in numbers}
+    tidy = {name: tidied(cells, options["na_values"]) for name, cells in columns.items()}
+    filled = [~np.isnan(clean[name]) for name in numbers]
+    if np.any(filled):
+        refuse_summaries(np.array([*clean.values()]), [*tidy.values()], sheet)
     for name in labels:
-        cells, tidy = table[at[name]], others[at[name]]
-        if at[name] in typed and cells.dtype.kind not in "iufb":
-            clean[name] = cells
-        else:
-            clean[name] = as_labels(cells, tidy, marks or {usual_mark(sheet.options)})
-        empty &= tidy.codes < 0
-    if empty.all():
+        cells = columns[name]
+        as_chosen = is_typed(cells.name, options) and cells.dtype.kind not in "iufb"
+        clean[name] = (
+            cells.array if as_chosen else as_labels(cells, tidy[name], usual_mark(options))
+        )
+        filled.append(tidy[name].codes >= 0)
+    if not (keep := np.any(filled, axis=0)).any():
         raise sheet.refusal(f"has no values in {names}")
-    result = pd.DataFrame({name: clean[name] for name in wanted}, copy=False)
-    return result[~empty].reset_index(drop=True) if empty.any() else result
+    rows = slice(None) if keep.all() else keep
+    return pd.DataFrame({name: clean[name][rows] for name in wanted}, copy=False)
 
 
-def refuse_summaries(rows: list[int], table: pd.DataFrame, sheet: Sheet) -> None:
-    if rows:
-        words = [" ".join(table.iloc[row].dropna().astype(str)[:2]) for row in rows]
+def refuse_summaries(numbers: Array, columns: list[Labels], sheet: Sheet) -> None:
+    if rows := summary_rows(numbers, columns):
+        first, skipping = sheet.locate(rows)
+        texts = [column for column in columns if column.texts]
+        names = [next((c.texts[c.codes[i]] for c in texts if c.codes[i] >= 0), "") for i in rows]
         raise sheet.refusal(
-            f"has a summary (a total, a mean or a note) in row {sheet.row(rows[0]) + 1}, labelled "
-            f"{listed(words)}. If that is data, label it like the other rows. If not, delete it",
-            f"pass {sheet.skipping(rows)}",
+            f"has a summary (a total, a mean or a note) in row {first}, labelled {listed(names)}. "
+            "If that is data, label it like the other rows. If not, delete it",
+            f"pass {skipping}",
         )
 
 
-def refuse_words(unread: "pd.Series[Any]", values: Array, sheet: Sheet) -> None:
-    if not len(unread):
-        return
-    rows, words = unread.index.tolist(), unread.astype(str).str.strip().unique().tolist()
+def values_of(cells: "pd.Series[Any]", sheet: Sheet) -> Array:
+    """A column's numbers, or an error that quotes what else it holds."""
+    values, unread = as_numbers(cells, sheet.options)
+    if not (rows := np.flatnonzero(unread).tolist()):
+        return values
+    first, skipping = sheet.locate(rows)
+    words = cells[unread].astype(str).str.strip().unique().tolist()
     remedy = "Write plain numbers, with one kind of decimal mark and no units or notes"
     if not re.search(r"[1-9]|no saved result", "".join(words)):  # never call a number missing
+        remedy += f", or pass na_values={words[:10]} if that means missing"
         if np.isnan(values).all():
             remedy = "Name it in labels or, for yes and no, pass true_values= and false_values="
-        else:
-            remedy += f", or pass na_values={words[:10]} if that means missing"
-    if not np.isnan(values).all() and all(
-        row == i < 3 or folded(unread[row]) == folded(unread.name) for i, row in enumerate(rows)
-    ):
-        remedy += f". If these are extra header rows, pass {sheet.skipping(rows)}"
+    at_top = rows == [0, 1, 2][: len(rows)] and not np.isnan(values).all()
+    if at_top or {*map(folded, words)} == {folded(cells.name)}:
+        remedy += f". If these are extra header rows, pass {skipping}"
     raise ValueError(
-        f"Column {unread.name!r} holds {listed(words, 3)} where numbers are needed, first in row "
-        f"{sheet.row(rows[0]) + 1}. {remedy}."
+        f"Column {cells.name!r} holds {listed(words, 3)} where numbers are needed, first in row "
+        f"{first}. {remedy}."
     )

@@ -1,5 +1,6 @@
 """An Excel workbook, with what pandas would take for empty cells put back."""
 
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 from zipfile import BadZipFile
@@ -37,6 +38,15 @@ def open_workbook(path: Path) -> Any:
     return book
 
 
+def sheet_rows(book: Any, name: str | int) -> Iterator[list[str]]:
+    for place, sheet in enumerate(book):
+        if name in (place, sheet.title):
+            return ([as_text(cell) for cell in row] for row in sheet.values)
+    raise ValueError(f"The workbook has no sheet {name!r}. Its sheets are {book.sheetnames}.")
+
+
 def as_text(cell: Any) -> str:
     """A cell as a CSV file would spell it."""
-    return str(cell).removesuffix(MERGED if isinstance(cell, str) else " 00:00:00")
+    if isinstance(cell, str):
+        return cell.removesuffix(MERGED)
+    return "" if cell is None else str(cell).removesuffix(" 00:00:00").removesuffix(".0")
