@@ -51,6 +51,8 @@ BODY = CLEAN.partition("\n")[2]
         ("Results\n\n" + CLEAN, {"header": 1}),
         (re.sub(r"\n(?=(\d))", r'\n"\1",', CLEAN), {"index_col": 0}),
         (BODY, {"names": ["seed", "A", "B"]}),
+        (CLEAN, {"usecols": [0, 1, 2], "dtype": {"A": float}}),
+        (EUROPEAN, {"skipfooter": 0, "decimal": ",", "dtype": {"A": float}}),
         ("x,y,z\n" + BODY, {"names": ["seed", "A", "B"], "header": 0}),
         ("Results\n" + CLEAN, {"usecols": ["seed", "A", "B"]}),
         ("# by Ann\n" + CLEAN.replace("\n2", "\n# redone\n2"), {"comment": "#"}),

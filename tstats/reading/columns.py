@@ -35,13 +35,13 @@ def load(sheet: Sheet, numbers: list[str], labels: list[str]) -> dict[Any, "pd.S
         options.setdefault("decimal", marks.pop())
 
     # Pandas parses the numbers if the sample shows how. What it might misread stays text.
-    decimal = options.get("decimal", "." if options.get("sep") == "," else NO_MARK)
+    decimal = options.get("decimal", NO_MARK if top and options["sep"] != "," else ".")
     kinds: dict[Any, Any] = {at[name]: object for name in (labels if top else wanted)}
     kinds |= {c: BYTES for c in kinds if "".join(sample[c]).isdigit() and len({*sample[c]}) > 5}
     kinds = {column: kind for column, kind in kinds.items() if not is_typed(column, options)}
     own = options.get("dtype") or {}
     dtype = kinds | own if isinstance(own, dict) else own
-    table = sheet.read(dtype=dtype, decimal=decimal if top else NO_MARK)
+    table = sheet.read(dtype=dtype, decimal=decimal)
     for column in (column for column, kind in kinds.items() if kind == BYTES):
         ids = whole_numbers(np.asarray(table[column], BYTES), options["na_values"][column])
         table[column] = sheet.read(dtype=object)[column] if ids is None else ids

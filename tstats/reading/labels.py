@@ -32,7 +32,7 @@ class Labels(NamedTuple):
 def tidied(cells: "pd.Series[Any]", missing: dict[Any, list[Any]]) -> Labels:
     """Text without stray spaces. Of a column of numbers, only the gaps are kept."""
     if pd.api.types.is_numeric_dtype(cells):
-        return Labels(-np.asarray(cells.isna(), np.int8), [])
+        return Labels(-pd.isna(cells.array).astype(np.int8), [])
     codes, distinct = pd.factorize(np.asarray(cells, object))
     raw, absent = distinct.tolist(), set(map(str, missing.get(cells.name, [""])))
     texts = [cell.strip() if type(cell) is str else as_text(cell) for cell in raw]
