@@ -59,7 +59,8 @@ def whole_numbers(raw: Any, missing: list[Any]) -> Any:
         return None
     values = np.zeros(len(raw), np.int64)
     for digits in places:
-        values = np.where(digits > 0, 10 * values + (digits & 15), values)
+        values *= (digits > 0) * np.uint8(9) + np.uint8(1)  # by 10, or by 1 once a number has ended
+        values += digits & 15
     absent = (size == 0) | np.isin(values, pd.to_numeric(missing, "coerce"))
     return pd.arrays.IntegerArray(values, absent)
 

@@ -49,7 +49,10 @@ def as_labels(cells: "pd.Series[Any]", labels: Labels, decimal: str) -> Any:
     """Numbers become categorical, in their order: a formula would fit a line through them."""
     codes, texts, raw = labels
     if pd.api.types.is_numeric_dtype(cells):
-        return pd.Categorical(cells)
+        # Sorting is twice as fast as pandas' hashing when most rows have an ID of their own.
+        present, places = codes >= 0, np.full(len(codes), -1)
+        levels, places[present] = np.unique(cells[present].to_numpy(), return_inverse=True)
+        return pd.Categorical.from_codes(places, pd.Index(levels, dtype=cells.dtype))
     for pattern, cause in DAMAGED.items():
         for text in filter(re.compile(pattern).fullmatch, map(str, raw[:5000])):
             raise ValueError(f"Column {cells.name!r} holds {text!r:.60}, which is {cause}.")
