@@ -27,6 +27,11 @@ def test_power_at_the_extremes(d, n, expected):
     assert ts.power(d, n) == pytest.approx(expected)
 
 
+@pytest.mark.parametrize("alpha", [0.05, 1e-4, 1e-12])
+def test_power_against_next_to_no_effect_is_alpha(alpha):
+    assert ts.power(1e-9, 2, design="paired", alpha=alpha) == pytest.approx(alpha, rel=1e-3, abs=0)
+
+
 def test_power_broadcasts_and_matches_a_simulation():
     x, y = np.random.default_rng(3).normal(size=(2, 20_000, 10))
     simulated = [

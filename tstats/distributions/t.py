@@ -24,6 +24,7 @@ def noncentral_beyond(t: Number, df: Number, shift: Number, alternative: Alterna
     shift = {"greater": shift, "less": -shift, "two-sided": abs(shift)}[alternative]
     if alternative == "two-sided":  # the square of t is an F, which holds both tails at once
         area = 1 - special.ncfdtr(1, df, shift**2, t**2)
+        area = np.maximum(area, t_pvalue(t, df, alternative))  # SciPy gives 0 for a tiny shift
     else:  # as the lower tail of the mirror image, where small areas keep their digits
         area = special.nctdtr(df, -shift, -t)
     # SciPy gives NaN only where the area is 0 or 1 to many digits.
