@@ -55,7 +55,7 @@ def labels(values: "pd.Series[Any]") -> pd.Categorical:
     if isinstance(values.dtype, pd.CategoricalDtype):
         return pd.Categorical(values).remove_unused_categories()
     codes, found = numbered(values)
-    return pd.Categorical(found).take(codes, allow_fill=True)
+    return pd.Categorical(found.infer_objects()).take(codes, allow_fill=True)
 
 
 def numbered(values: "pd.Series[Any]") -> "tuple[NDArray[np.intp], pd.Index[Any]]":
