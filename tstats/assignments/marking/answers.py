@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
-from ...exercises import Choice, Number
+from ...exercises import Choice, Number, Written
 from ...exercises.questions import RIGHT, Question, Verdict
 from ..plan import INTERPRETATION, Plan
 from ..records import LONGEST_ID, TYPED_ID, Fault, Record, code_digest, plain_id, read_record
@@ -38,7 +38,7 @@ def mark(work: Submission, file: File, plan: Plan, issued: Collection[str]) -> N
         corrupt = "corrupt", f"It cannot be read as a notebook. {error!s:.100}"
         work.status, work.reason = error.args if isinstance(error, Fault) else corrupt
         return
-    in_words = {n for n, asked in plan.questions.items() if not isinstance(asked, Number | Choice)}
+    in_words = {n for n, asked in plan.questions.items() if isinstance(asked, Written)}
     words, work.elsewhere = typed_answers(cells, in_words)
     for number, exercise in plan.questions.items():
         answer = work.answers[number] = Answer(number, exercise, words.get(number, ""))
@@ -58,11 +58,17 @@ def mark(work: Submission, file: File, plan: Plan, issued: Collection[str]) -> N
             elif counted and verdict != RIGHT:  # it may be another's cell that was moved here
                 answer.text, verdict = "", Verdict("wrong", "No answer has this question's number.")
             answer.verdict, answer.points = verdict, exercise.points if verdict == RIGHT else 0
-            answer.comment = " ".join([*([] if answer.points else _slips(own)), verdict.message])
+            slips = [] if verdict == RIGHT else _slips(own)
+            answer.comment = " ".join([*slips, verdict.message])
         except Fault as fault:
             work.status, answer.held = fault.args
             answer.text = shortened("\n".join(cell.added for cell in section if cell.added))
             work.notes.append(f"Q{number} is held back. {answer.held}")
+    _sum_up(work, cells, tries)
+
+
+def _sum_up(work: Submission, cells: list[Cell], tries: list[Try]) -> None:
+    """The notes and status that concern the whole notebook."""
     work.notes += _slips(tries)
     if any(READS_KEY.search(cell.code) for cell in cells):
         work.notes.append("Its code seems to read the answer key or to write its own records.")
