@@ -14,7 +14,11 @@ from ._checks.samples import Count, Summary
 from .binary import proportions
 from .effects import cohens_d, hedges_g
 from .margins import equivalence
-from .models import Contrast, Draws, Exponential, Family, Fit, LogUniform, Normal, Uniform, quap
+from .models.contrast import Contrast
+from .models.custom import Family
+from .models.fit import Draws, Fit
+from .models.priors import Exponential, LogUniform, Normal, Uniform
+from .models.quap import quap
 from .planning import power, sample_size
 from .ranks import brunner_munzel, mann_whitney, wilcoxon
 from .reading import read_table

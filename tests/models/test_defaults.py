@@ -5,6 +5,8 @@ from functools import partial
 import numpy as np
 import pandas as pd
 import pytest
+import statsmodels.api as sm
+import statsmodels.formula.api as smf
 from scipy import special, stats
 
 import tstats as ts
@@ -183,15 +185,31 @@ def test_the_remedy_for_small_units_finds_the_difference_in_their_shares():
     )
 
 
-def test_log_odds_that_small_units_inflate_are_refused_and_the_difference_is_not():
-    data = units(30, 10)
-    data["y"] = np.random.default_rng(0).random(300) < np.where(data.G == "B", 0.8, 0.2)
-    with pytest.warns(UserWarning, match="log odds of G are inflated"):
-        fit = ts.quap("y ~ G + u", data, family="bernoulli", draws=2000, rng=1)
-    with pytest.raises(ValueError, match="inflated.*scale='response'"):
-        fit.contrast("G", "B", "A", scale="link")
-    got = fit.contrast("G", "B", "A")
-    assert got.mean == pytest.approx(data.y[1::2].mean() - data.y[::2].mean(), abs=0.3 * got.sd)
+@pytest.mark.parametrize("chance", [0.5, 0.9])
+def test_whether_units_are_refused_does_not_depend_on_the_outcome(chance):
+    """Or the fits that got through would be those that had missed the effect."""
+
+    def fit(rows):
+        data = units(20, rows)
+        data["y"] = np.random.default_rng(0).random(20 * rows) < np.tile([0.5, chance], 10 * rows)
+        return data, ts.quap("y ~ G + u", data, family="bernoulli", draws=2000, rng=1)
+
+    with pytest.raises(ValueError, match="too few"):
+        fit(10)
+    data, result = fit(12)
+    got = result.contrast("G", "B", "A")
+    assert got.mean == pytest.approx(data.y[1::2].mean() - data.y[::2].mean(), abs=0.5 * got.sd)
+
+
+def test_the_prior_of_a_log_link_is_the_one_stated():
+    data = units(4, 2).assign(y=[1, 4, 0, 2, 3, 9, 1, 1])
+    glm = smf.glm("y ~ G + u", data, family=sm.families.Poisson()).fit(tol=1e-12)
+    x = glm.model.exog * np.sqrt(glm.mu)[:, None]  # no row stands alone more than another
+    hat = x @ np.linalg.pinv(x)
+    draws = textbook("y ~ G + u", data, family="poisson").prior(draws=200_000, rng=1).draws
+    want = np.linalg.inv(glm.model.exog.T @ hat**2 @ glm.model.exog) * 2.5**2
+    assert draws.cov().to_numpy() == pytest.approx(want, abs=0.2)
+    assert list(draws.mean()) == pytest.approx([np.log(21 / 8), 0, 0, 0, 0], abs=0.04)
 
 
 def test_priors_for_every_parameter_need_no_spread_in_the_data():

@@ -13,19 +13,34 @@ textbook = partial(ts.quap, spread="assumed")
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
 
 
-@pytest.mark.parametrize("family", ["normal", "bernoulli", "beta", "poisson"])
-def test_sufficient_statistics_agree_with_the_density_row_by_row(family):
-    known, rng = ts.models.families.FAMILIES[family], np.random.default_rng(0)
+DENSITIES = {
+    "normal": ("identity", lambda mu, s: stats.norm(mu, s)),
+    "bernoulli": ("logit", lambda mu, s: stats.bernoulli(mu)),
+    "beta": ("logit", lambda mu, s: stats.beta(mu / s, (1 - mu) / s)),
+    "poisson": ("log", lambda mu, s: stats.poisson(mu)),
+}
+
+
+@pytest.mark.parametrize("family", DENSITIES)
+def test_sufficient_statistics_agree_with_scipys_density_row_by_row(family):
+    (link, law), rng = DENSITIES[family], np.random.default_rng(0)
+    has_sigma = family in ("normal", "beta")
     data = pd.DataFrame({"G": np.repeat(["A", "B"], 20)})
-    data["y"] = known.simulate(rng, np.repeat([0.4, 0.6], 20), 0.2)
+    data["y"] = law(np.repeat([0.4, 0.6], 20), 0.2).rvs(random_state=rng)
     data["t"] = rng.choice([1, 2], 40)
     options = {
-        "priors": {"sigma": ts.Exponential(1)} if known.has_sigma else None,
+        "priors": {"sigma": ts.Exponential(1)} if has_sigma else None,
         "exposure": "t" if family == "poisson" else None,
         "rng": 1,
     }
-    copy = ts.Family(**vars(known))
-    first, second = (textbook("y ~ G", data, family=f, **options) for f in (known, copy))
+    copy = ts.Family(
+        family,
+        link=link,
+        has_sigma=has_sigma,
+        log_density=lambda y, mu, s: law(mu, s).logpdf(y) if has_sigma else law(mu, s).logpmf(y),
+        simulate=lambda rng, mu, s: law(mu, s).rvs(random_state=rng),
+    )
+    first, second = (textbook("y ~ G", data, family=f, **options) for f in (family, copy))
     pd.testing.assert_frame_equal(first.draws, second.draws, atol=1e-6)
 
 
@@ -37,7 +52,7 @@ def test_k_of_n_is_its_trials_one_by_one(trial):
         rows.contrast("G", "B", "A").draws, abs=1e-6
     )
     assert summed.predict() == pytest.approx(rows.predict(totals) * totals.n.to_numpy(), 1e-5)
-    with pytest.raises(ValueError, match="successes and the failures"):
+    with pytest.raises(ValueError, match="counts the failures too"):
         ts.quap("n ~ G", totals.assign(k=totals.k + 1), family="binomial", trials="k")
 
 

@@ -28,6 +28,13 @@ def fit(formula, data, **options):
     [
         ("y ~ G + x", table([5, 5]), {}, ["sigma[A]", "sigma[B]"]),
         ("y ~ b", table([5, 5]), {}, ["sigma[0]", "sigma[1]"]),
+        ("y ~ I(x > 0)", table([9, 9]), {}, ["sigma[False]", "sigma[True]"]),
+        (
+            "y ~ G + I(x > 0) + x",
+            table([20, 20]),
+            {},
+            [f"sigma[{g}, {b}]" for g in "AB" for b in (False, True)],
+        ),
         ("y ~ x", table([5, 5]), {}, ["sigma"]),
         ("y ~ G", table([5, 5]), {"spread": "assumed"}, ["sigma"]),
         ("y ~ G + C(s)", table([5, 5], 2), {}, [f"sigma[{g}, {s}]" for g in "AB" for s in "01"]),
@@ -102,3 +109,21 @@ def test_the_advice_for_nested_units_gives_the_test_by_litter():
     assert ts.compare(pups, "weight_g", by="dose", unit="litter").pvalue == pytest.approx(
         0.2544, 1e-3
     )
+
+
+def test_groups_made_in_a_formula_are_those_of_a_ready_column():
+    data = table([20, 20]).assign(high=lambda d: d.x > 0)
+    made, ready = fit("y ~ I(x > 0)", data), fit("y ~ high", data)
+    assert list(made.mode) == pytest.approx(list(ready.mode), rel=1e-4)
+    new = made.simulate(data.assign(x=[-1, 1] * 20), rng=1)
+    assert new.std(axis=0)[:2] == pytest.approx(data.groupby("high").y.std().to_numpy(), rel=0.2)
+
+
+def test_sparse_clumped_pairs_keep_the_dispersion_that_their_residuals_show():
+    y = np.zeros((30, 2), int)
+    y[:4, 0], y[4:14, 1] = 6, 6
+    data = pd.DataFrame(
+        {"G": np.tile(["A", "B"], 30), "s": np.repeat(range(30), 2), "y": y.ravel()}
+    )
+    got = fit("y ~ G + C(s)", data, family="poisson").contrast("G", "B", "A", scale="link")
+    assert got.sd > np.sqrt(1 / 4 + 1 / 10)  # fourteen clumps, and not 84 events

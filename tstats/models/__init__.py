@@ -4,21 +4,3 @@ Read `quap.py` first. It builds a `design` from the formula, and joins it with o
 `families`, its `spread`, and `priors` or their `defaults` into a `model`. The `inference` draws
 from that model's posterior, and the `fit` that holds the draws gives a `contrast`.
 """
-
-from .contrast import Contrast
-from .families import Family
-from .fit import Draws, Fit
-from .priors import Exponential, LogUniform, Normal, Uniform
-from .quap import quap
-
-__all__ = [
-    "Contrast",
-    "Draws",
-    "Exponential",
-    "Family",
-    "Fit",
-    "LogUniform",
-    "Normal",
-    "Uniform",
-    "quap",
-]

@@ -1,7 +1,5 @@
 """The posterior of a difference or a ratio between two groups."""
 
-from __future__ import annotations
-
 from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, field
 from textwrap import fill
@@ -11,12 +9,12 @@ import numpy as np
 
 from .._checks.arrays import Array
 from .._checks.frames import listed
-from .._display import text
+from .._display import plots, text
 from .._display.colors import COLORS
 from ..results import Interval
-from .design.columns import places
+from .design.columns import Index, among
 from .design.matrix import Design
-from .families import LINKS, Index
+from .families import LINKS
 from .inference.posterior import blocks
 from .inference.thinning import POINTS, stand_ins
 from .model import Model
@@ -45,7 +43,7 @@ def check_question(
             f"The formula treats {column!r} as a number, so it has no groups to compare. "
             f"If its values are labels, write C({column}) in the formula."
         )
-    if len(set(places([level_1, level_0], design.groups[column].categories, column))) == 1:
+    if len(among([level_1, level_0], design.groups[column], column).unique()) == 1:
         raise ValueError(f"level_1 and level_0 are both {level_1!r}. Name two groups.")
     return dict(at)
 
@@ -136,15 +134,6 @@ class Contrast(text.Shown):
     _ratio: bool
     _words: Words
 
-    @classmethod
-    def _of(cls, draws: Array, level: float, dropped: int, ratio: bool, words: Words) -> Contrast:
-        draws.flags.writeable = False
-        low, median, high = np.quantile(draws, [(1 - level) / 2, 0.5, (1 + level) / 2]).tolist()
-        mean, sd, above = map(float, (draws.mean(), draws.std(ddof=1), np.mean(draws > int(ratio))))
-        return cls(
-            draws, mean, median, sd, Interval(low, high), above, level, dropped, ratio, words
-        )
-
     def report(self) -> str:
         """A sentence for a paper: the estimate, its interval, its direction and the model used."""
         (name, estimate), interval, (event, chance), _ = self._table()[1]
@@ -154,11 +143,9 @@ class Contrast(text.Shown):
             f"{chance if chance[0] in '<>' else '= ' + chance}; {rows}; {method})."
         )
 
-    def plot(self, ax: Axes | None = None) -> Axes:
+    def plot(self, ax: "Axes | None" = None) -> "Axes":
         """Draw a histogram of the draws with the estimate and interval; return the axes."""
-        from .._display.plots import axes, literal
-
-        ax = axes(ax)
+        ax = plots.axes(ax)
         # A few far draws would squeeze all the others into one bar.
         tail = min(0.0005, (1 - self.level) / 2)
         low, high = np.quantile(self.draws, [tail, 1 - tail])
@@ -166,12 +153,14 @@ class Contrast(text.Shown):
         logs = self._ratio and low > 0 and high > 10 * low
         bins = (np.geomspace if logs else np.linspace)(low, high, 51).tolist()
         heights = ax.hist(self.draws, bins, color=color, alpha=0.6)[0]
-        ax.axvline(int(self._ratio), color=COLORS["reference"], linestyle="--", linewidth=1)
+        ax.axvline(int(self._ratio), **plots.NULL)
         top, (name, estimate) = float(np.max(heights)), self._estimate()
         label = f"{name} and {text.percent(self.level)} interval"
         ax.hlines(0.04 * top, *self.interval, color=bar, linewidth=2.5, label=label)
         ax.plot(estimate, 0.04 * top, "o", color=bar, markersize=8)
-        ax.set(xlabel=literal(fill(self._words.subject, 48)), xscale="log" if logs else "linear")
+        ax.set(
+            xlabel=plots.literal(fill(self._words.subject, 48)), xscale="log" if logs else "linear"
+        )
         ax.set(ylabel=f"{self._words.source} draws", ylim=(0, 1.2 * top))
         if logs:
             ax.xaxis.set_major_formatter("{x:g}")
@@ -198,3 +187,11 @@ class Contrast(text.Shown):
             ("P(ratio > 1)" if self._ratio else "P(difference > 0)", self._chance()),
             ("data", self._words.rows),
         ]
+
+
+def summarize(draws: Array, level: float, dropped: int, ratio: bool, words: Words) -> Contrast:
+    draws.flags.writeable = False
+    low, median, high = np.quantile(draws, [(1 - level) / 2, 0.5, (1 + level) / 2]).tolist()
+    mean, sd, above = map(float, (draws.mean(), draws.std(ddof=1), np.mean(draws > int(ratio))))
+    interval = Interval(low, high)
+    return Contrast(draws, mean, median, sd, interval, above, level, dropped, ratio, words)

@@ -1,110 +1,85 @@
-"""The default priors.
+"""The default prior: each mean is normal on the link scale, and so is the log of each spread.
 
-That for the coefficients is a prior on what they predict, so it is the same belief in the indicator
-and the index form, and in any units of a predictor. Each is stored as a matrix `tie` and a vector
-`anchor`, such that `tie @ x - anchor` is standard normal.
+It is a belief about what the coefficients predict, so it is the same in the indicator and the index
+form, and in any units. It is kept as `tie` and `anchor`: `tie @ theta - anchor` is standard normal.
 """
 
 from typing import NamedTuple
 
 import numpy as np
-import scipy
 from numpy.typing import NDArray
 
 from .._checks.arrays import Array
+from .design.basis import leverage, qr, weighted_basis
 from .design.matrix import Design
-from .families import LINKS, Family, means
-from .spread import Groups, Residuals
+from .families import LINKS, Gaussian, means
 
-Mask = NDArray[np.bool_]
 WEAK = 2.5  # an SD on a log or logit scale: factors from 1/150 to 150 lie within two SDs
-VAGUE = 10_000  # an SD for a mean, in SDs of the outcome, which leaves even t on 1 df intact
-FLAT = 20  # and an SD for the log of its sigma that does the same
 
 
-class Rough(NamedTuple):
-    """A first look at the data, on the link scale, which scales the default prior."""
+class Default(NamedTuple):
+    """A normal prior, as it is printed and as it is computed."""
 
-    eta: Array  # each cell's mean
     centre: float
     sd: float
+    tie: Array
+    anchor: Array
+    apart: float = 0  # the SD of each group's log spread about the others'
 
 
-def first_look(design: Design, family: Family) -> Rough:
-    link, y, size = LINKS[family.link].of, design.y, np.bincount(design.cell, design.size)
-    mean = means(design.cell, y) * (design.counts / size)
-    # The last element stands for all rows together.
+def wide_enough(distances: Array, least: float) -> float:
+    """An SD at which the farthest group is pulled in by half an event, or half a df, at most."""
+    return max(least, float(np.sqrt(2 * abs(distances).max(initial=0))))
+
+
+def cell_means(design: Design, family: Gaussian) -> Array:
+    """Each cell's mean on the link scale, and last that of all rows together."""
+    link, size = LINKS[family.link].of, np.bincount(design.cell, design.size)
+    mean = means(design.cell, design.y) * (design.counts / size)
     mean, size = np.append(mean, mean @ size / size.sum()), np.append(size, size.sum())
-    if family.link == "identity":
-        return Rough(mean[:-1], float(mean[-1]), VAGUE * float(y.std() or abs(y[0]) or 1))
     # No events at all would be minus infinity, so such a cell is given half an event.
     extra = 1 if family.link == "logit" else size[-1] / max(2 * mean[-1] * size[-1], 1)
-    eta: Array = link(mean)
-    eta = np.where(np.isinf(eta), link((mean * size + 0.5) / (size + extra)), eta)
+    eta = np.where(np.isinf(link(mean)), link((mean * size + 0.5) / (size + extra)), link(mean))
     if np.isnan(eta).any():
         raise ValueError(f"The outcome has a mean that the {family.link} link cannot produce.")
-    centre = 0.0 if family.link == "logit" else float(eta[-1])  # a logit has no units
-    # Wide enough that the farthest cell is pulled in by at most half an event.
-    return Rough(eta[:-1], centre, max(WEAK, float(np.sqrt(2 * abs(eta - centre).max()))))
+    return np.asarray(eta)
 
 
-class Coefficients:
-    """Each cell's mean is Normal(centre, sd) on the link scale, and a cell counts by its leverage.
+def for_means(
+    design: Design, link: str, seen: Array, information: Array, free: NDArray[np.bool_]
+) -> Default:
+    """The log prior is -sum(H[i, j]**2 * z[i] * z[j]) / 2, where z is (eta - centre) / sd.
 
-    The prior binds just the part of the linear predictor that the free coefficients can change.
+    H is the hat matrix. For plain groups it is the identity, and each has a prior of its own. Log
+    odds overshoot, and -sum(H[i, i] * z[i]**2) / 2, nearly Jeffreys' prior, also holds that back.
     """
+    centre = 0.0 if link == "logit" else float(seen[-1])  # a logit has no units
+    sd = wide_enough(seen - centre, WEAK)
+    if link == "identity":  # so flat that it leaves even t on 1 df intact
+        sd = 10_000 * float(design.y.std() or abs(centre) or 1)
+    basis = design.basis
+    level = 1 - basis @ basis.sum(axis=0)  # what the formula lacks of an intercept
+    whole = np.c_[basis, level / np.linalg.norm(level)] if abs(level).max() > 1e-6 else basis
+    q = weighted_basis(whole, information)
+    if link == "logit":
+        tie, anchor = basis * np.sqrt(leverage(q))[:, None] / sd, np.zeros(len(basis))
+    else:  # H is q @ q.T, so the sum is that of the squares of q.T @ diag(z) @ q
+        tie = np.transpose([((q.T * column) @ q).ravel() for column in basis.T]) / sd
+        anchor = np.eye(q.shape[1]).ravel() * centre / sd
+    # The prior binds just what the coefficients without a prior of the user's can change.
+    reach = qr(tie @ np.linalg.inv(design.to_coefficients)[:, free])[0]
+    return Default(centre, sd, reach.T @ tie, reach.T @ anchor)
 
-    def __init__(self, design: Design, basis: Array, free: Mask, leverage: Array, rough: Rough):
-        root = np.sqrt(leverage)[:, None]
-        reach = np.linalg.qr(root * design.matrix[:, free])[0] * root / rough.sd
-        if (units := design.units) is not None and free.any():
-            # An effect that fifty units share would be held back fifty times. Make that once.
-            shared = reach.T @ design.holding({units: design.groups[units][0]})
-            axes = scipy.linalg.orth(shared / (np.linalg.norm(shared, axis=0) + 1e-300), 1e-9)
-            reach -= (1 - np.sqrt(axes.shape[1] / free.sum())) * reach @ axes @ axes.T
-        self.tie, self.anchor = reach.T @ basis, reach.sum(axis=0) * rough.centre
 
+def for_spreads(seen: Array, link: str, df: float | None, free: NDArray[np.bool_]) -> Default:
+    """Each log spread is normal about the groups' average.
 
-class Spreads:
-    """The log of each spread is normal about what the residuals show; measured ones lean together.
-
-    `powers` and `walls` are those of a `Posterior`, and `start` is where to begin its climb.
+    Measured sigmas also lean on each other, and the more so the fewer `df` the smallest group has.
     """
-
-    def __init__(
-        self,
-        design: Design,
-        family: Family,
-        groups: Groups,
-        found: Residuals,
-        free: Mask,
-        lean: bool,
-    ) -> None:
-        k, least, identity = len(free), family._least, family.link == "identity"
-        factor, df, exact = found.factor[:k], found.df[:k], found.exact[:k]
-        self.sd, self.apart = FLAT if identity else WEAK, 0.0
-        covariance, stuck = self.sd**2 * np.eye(k), exact & free
-        if lean and k > 1:
-            # The log of a ratio of two SDs has a variance of the groups' typical df.
-            typical = np.exp(np.log(np.maximum(df, 0.1)).mean())
-            self.apart = np.sqrt(np.clip(typical, 1, 9)) * (1 if identity else 2)
-            factor = np.full(k, found.pooled)
-            covariance = self.sd**2 + self.apart**2 / 2 * groups.alike(min(1, typical / k / 4))
-            stuck &= exact.all() and found.pooled <= 1e-12 * (design.y.var() or np.inf)
-        if family.has_sigma and family.link != "log" and stuck.any():
-            by = " and ".join(map(str, groups.columns))
-            where = "" if exact.all() else f" where {by} is {groups.labels[stuck.argmax()]!r}"
-            raise ValueError(
-                f"The model can fit {design.outcome} exactly{where}, so no spread is left to "
-                "estimate sigma from. It needs more rows than coefficients, and values that vary."
-            )
-        self.centres = family._guess(np.where(factor > 0, factor, 1))
-        root = np.linalg.cholesky(covariance[np.ix_(free, free)])
-        self.tie = np.linalg.solve(root, np.eye(k)[free])
-        self.anchor = self.tie @ np.log(self.centres)
-        # A density of log(spread) has the power -1. Each df that a group loses adds to that.
-        self.powers = free * (found.lost[:k] * (identity and self.apart > 0) - 1)
-        # Four ratings of 3 do not show a sigma of zero: such a group gets one row's typical square.
-        self.walls = (free & exact & identity) * found.pooled
-        own = family._guess(np.where(exact | (df < 1), factor, found.factor[:k]) + (factor == 0))
-        self.start = np.log(np.maximum(own - least, least / np.sqrt(1 + df)))
+    logs, k = np.log(seen), len(seen)
+    centre = float(logs.mean()) if k else 0
+    sd = 20 if link == "identity" else wide_enough(logs - centre, WEAK)
+    apart = 0 if df is None else wide_enough(logs - centre, np.sqrt(max(df, 1) / 2))
+    covariance = sd**2 + apart**2 * np.eye(k) if apart else sd**2 * np.eye(k)
+    tie = np.linalg.solve(np.linalg.cholesky(covariance[np.ix_(free, free)]), np.eye(k)[free])
+    return Default(centre, sd, tie, tie.sum(axis=1) * centre, apart)

@@ -20,11 +20,11 @@ def subject(
 ) -> str:
     """What a contrast compares, and what it does with the other predictors."""
     design, link = model.design, model.family.link
-    mean = f"{model.family._mean} {design.outcome}"
+    odds = link == "logit" and model.family.least  # the outcome counts successes
+    mean = f"{'probability of' if odds else 'mean'} {design.outcome}"
     if design.exposure is not None:
         mean = f"{design.outcome} per unit of {design.exposure}"
     if scale == "link" and link != "identity":
-        odds = model.family._mean != "mean"
         mean = f"log odds of {design.outcome}" if odds else f"{link} of {mean}"
     others = [name for name in design.cells if name != column and name not in at]
     crossed = set().union(*(names for names in design.formula.term_columns if column in names))
@@ -40,12 +40,12 @@ def subject(
 
 def spread(model: Model) -> str:
     """Which spread the model has, or nothing for a family in which there is no choice."""
-    columns = " and ".join(map(str, model.groups.columns))
     how = "measured" if model.measured else "assumed"
     if model.spread:
+        columns = " and ".join(map(str, model.groups.columns))
         which = f"a {model.spread} for each {columns}" if columns else f"one {model.spread} for all"
         return f"{how} spread: {which}"
-    if not model.family._least:
+    if not model.family.spread:
         return ""
     why = ", with no residual to measure it by" if model.measured else ""
     return f"assumed spread: a dispersion of 1{why}"
@@ -62,28 +62,27 @@ def method(model: Model) -> str:
 
 def model_table(model: Model) -> list[tuple[str, str]]:
     """The likelihood, the linear model, each prior, and what the model takes for granted."""
-    design, family, by = model.design, model.family, ", ".join(map(str, model.groups.columns))
-    name = f"{model.spread}[{by}]" if model.spread and by else model.spread
+    design, family, name = model.design, model.family, model.spread
+    if name and model.groups.columns:
+        name += f"[{', '.join(map(str, model.groups.columns))}]"
     mean = "mu" if design.exposure is None else f"mu / {design.exposure}"
     mean = mean if family.link == "identity" else f"{family.link}({mean})"
     written = f"{family.name}(mu, {name})" if name else f"{family.name}(mu)"
-    if family._printed:
-        written = family._printed[model.quasi].format(s=name, n=design.trials)
+    if family.printed:
+        written = family.printed[model.quasi].format(s=name, n=design.trials)
     rows = [
         ("likelihood", f"{design.outcome} ~ {written}"),
         ("linear model", f"{mean} = {' + '.join(t for t in model.terms if t != model.spread)}"),
     ]
 
-    centre, sd = model.rough.centre, model.rough.sd
-    digits = min(sd / 100, design.y.std() or np.inf)
-    priors = [f"default, such that {mean} ~ Normal({text.number(centre, digits, 1)}, {sd:.3g})"]
-    note = " above 1" * family._least
-    if model.spreads.apart:
-        note += f"; log ratios Normal(0, {model.spreads.apart:.2g})"
-    priors = priors * model.p + [
-        f"default, LogNormal(log {median:.3g}, {model.spreads.sd:g}){note}"
-        for median in model.spreads.centres
-    ]
+    means, spreads = model.means, model.spreads
+    centre = text.number(means.centre, min(means.sd / 100, design.y.std() or np.inf), 1)
+    of_mean = f"default, such that {mean} ~ Normal({centre}, {means.sd:.3g})"
+    median = f"{np.exp(spreads.centre):.3g}"
+    of_spread = f"default, {'1 + ' * family.least}LogNormal(log {median}, {spreads.sd:.3g})"
+    if spreads.apart:
+        of_spread += f"; log ratios Normal(0, {np.sqrt(2) * spreads.apart:.2g})"
+    priors = [of_mean] * model.p + [of_spread] * (len(model.names) - model.p)
     shown = {name: str(model.given.get(i, priors[i])) for i, name in enumerate(model.names)}
     for term, names in model.terms.items():
         same = len({shown[name] for name in names}) == 1

@@ -13,9 +13,8 @@ from .._checks.arrays import Array
 from .._checks.options import check_choice, probability, whole
 from .._display import text
 from . import describe
-from .contrast import Contrast, Words, check_question, contrast_draws
+from .contrast import Contrast, Words, check_question, contrast_draws, summarize
 from .families import LINKS
-from .misfit import refuse_small_units
 from .model import Model
 
 Scale = Literal["response", "link"]
@@ -84,12 +83,10 @@ class Draws(text.Shown):
         at = check_question(model.design, column, level_1, level_0, at)
         pair = [model.design.holding(at | {column: label}) for label in (level_1, level_0)]
         draws = contrast_draws(model, pair, self._coefficients(), scale, level)
-        if scale == "link" and self._source == "posterior":
-            refuse_small_units(model, abs(draws.mean()) / draws.std())
         subject = describe.subject(model, column, (level_1, level_0), scale, at)
         method = describe.method(model) + (", plain Gaussian approximation" if self._plain else "")
         words = Words(subject, self._source, describe.rows_used(model), method)
-        return Contrast._of(draws, level, self.dropped, scale == "ratio", words)
+        return summarize(draws, level, self.dropped, scale == "ratio", words)
 
     def predict(
         self,
@@ -143,19 +140,21 @@ class Draws(text.Shown):
         mu, spread = LINKS[model.family.link].inverse(eta), None
         if model.spread:
             spreads = self.draws[model.terms[model.spread]].to_numpy()[: len(mu)]
-            if (spreads < model.family._least).any():
+            if (spreads < model.family.least).any():
                 raise ValueError(
                     f"The plain Gaussian has drawn an impossible {model.spread}. Use correct=True."
                 )
             group = model.groups.of_row if data is None else model.groups.find(data)
             spread = np.c_[spreads, spreads.mean(axis=1)][:, group]  # the last is for new groups
-        return np.asarray(model.family._simulate(own_generator(rng), mu, spread, size))
+        return np.asarray(model.family.simulate(own_generator(rng), mu, spread, size))
 
     def _linear(
         self, data: pd.DataFrame | None, draws: int | None, usual: int
     ) -> tuple[Array, Array]:
         """The linear predictor of each row in each draw, and the rows' sizes."""
-        matrix, size = self._model.design.new_rows(data)
+        design = self._model.design
+        table, size = (None, design.size) if data is None else design.read(data)
+        matrix = design.matrix[design.cell] if table is None else design.rows(table, len(size))
         most = max(1, MOST_NUMBERS // max(len(matrix), 1))
         n = min(usual, most) if draws is None else min(whole("draws", draws, 1), len(self.draws))
         if n > most:

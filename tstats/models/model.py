@@ -1,49 +1,39 @@
 """A model: a design, a family, its spread and the priors, which together give the posterior."""
 
 from collections.abc import Mapping
-from dataclasses import replace
+from functools import cached_property
 
 import numpy as np
 import scipy  # its linalg is slow to load, and loads on first use
 
-from .._checks.arrays import Array
-from .defaults import Coefficients, Spreads, first_look
-from .design.matrix import Design, leverage, orthonormal
-from .families import FAMILIES, Family
-from .inference.peak import climb, derivatives
+from .._checks.arrays import Array, Number
+from . import defaults
+from .custom import Custom
+from .design.matrix import Design
+from .families import LINKS, Gaussian
+from .first_fit import first_fit, likelihood_of
+from .inference.peak import Peak, find_peak
 from .inference.posterior import Likelihood, Posterior
+from .inference.thinning import approach
 from .priors import Prior, assign
-from .spread import Groups, Residuals, grouping_columns, quasi
+from .spread import Groups, measurable
 
 
 class Model:
     """Everything that a fit assumes. Its p coefficients come first, and then its spreads."""
 
     def __init__(
-        self,
-        design: Design,
-        family: Family,
-        priors: Mapping[str, Prior],
-        measured: bool,
-        shared: bool = False,
+        self, design: Design, family: Gaussian, priors: Mapping[str, Prior], measured: bool
     ) -> None:
-        family._refuse(design.outcome, design.y, design.size)
         self.design, self.family, self.p = design, family, len(design.names)
         # A row of one trial is a yes or a no, and those have no spread of their own to measure.
-        single = family._counts_trials and design.size.max() == 1
-        self.measured = measured and bool(family._measures or design.sigma_by) and not single
-        self.basis, self.to_coefficients = orthonormal(design)
-        self.rough = first_look(design, family)
-
-        by = grouping_columns(design, family) if self.measured and not shared else []
-        self.groups = Groups(design, design.sigma_by or by)
-        self.starts, weights = self._without_priors()
-        self.found = Residuals(design, family, self.groups, self.basis, self.starts[0])
-        if self.found.discord and not design.sigma_by:  # or one group's spread takes the blame
-            self.groups = Groups(design, [])
-            self.found = Residuals(design, family, self.groups, self.basis, self.starts[0])
-        self.quasi = self.measured and bool(family._kernel) and bool(self.found.df.max() > 1e-6)
-        self.spread = spread = "sigma" if family.has_sigma else family._measures * self.quasi
+        single = family.link == "logit" and family.least and design.size.max() == 1
+        self.measured = measured and not single and not isinstance(family, Custom)
+        self.quasi = self.measured and family.link != "identity" and len(design.y) > self.p
+        self.spread = spread = family.spread if self.quasi or not family.least else ""
+        seen = defaults.cell_means(design, family)
+        self.starts, information = first_fit(design, family, seen[:-1])
+        self.mu = np.asarray(LINKS[family.link].inverse(design.basis @ self.starts[0]))
 
         self.terms = {term: design.names[at] for term, at in design.info.term_name_slices.items()}
         if spread in self.terms:
@@ -51,72 +41,75 @@ class Model:
         if spread:
             self.terms[spread] = [f"{spread}[{label}]" for label in self.groups.labels] or [spread]
         self.names = design.names + self.terms.get(spread, [])
-        chosen = assign(priors, self.terms, spread, family._least)
-        self.given = {i: chosen[name] for i, name in enumerate(self.names) if name in chosen}
-        self.written = dict(priors)
-        self.free = free = np.array([name not in chosen for name in self.names])
-        self.coefficients = Coefficients(design, self.basis, free[: self.p], weights, self.rough)
-        self.spreads = Spreads(design, family, self.groups, self.found, free[self.p :], measured)
+        self.written, self.given = dict(priors), assign(priors, self.terms, spread, family.least)
+        self.free = np.array([i not in self.given for i in range(len(self.names))])
 
-    def posterior(self) -> tuple[Posterior, list[Array]]:
-        """The posterior, and points from which to climb it."""
-        family, starts, spreads = self.family, self.starts, self.spreads
-        likelihood = self._likelihood(FAMILIES[family._kernel] if self.quasi else family)
-        tie, anchor = self.coefficients.tie, self.coefficients.anchor
-        if self.quasi:  # first hold the spreads at their average
-            given = {i: prior for i, prior in self.given.items() if i < self.p}
-            held = replace(
-                likelihood, weight=likelihood.weight / max(self.found.pooled, family._least)
-            )
-            peak = climb(Posterior(held, self.to_coefficients, tie, anchor, given), starts, 1e-3)[0]
-            likelihood, starts = quasi(likelihood, family, self.found, peak), [peak.theta]
-        tie, anchor = scipy.linalg.block_diag(tie, spreads.tie), np.append(anchor, spreads.anchor)
-        posterior = Posterior(
-            likelihood, self.to_coefficients, tie, anchor, self.given, spreads.powers, spreads.walls
-        )
-        return posterior, [np.append(start, spreads.start) for start in starts]
+        free = self.free[self.p :]
+        self.seen = self.groups.spreads(free, self.measured) if spread else np.zeros(0)
+        df = self.groups.df.min() if self.measured and not self.quasi and len(free) > 1 else None
+        self.means = defaults.for_means(design, family.link, seen, information, self.free[: self.p])
+        self.spreads = defaults.for_spreads(self.seen, family.link, df, free)
 
-    def _likelihood(self, family: Family) -> Likelihood:
-        cell, sums = family._sums(self.design.y, self.design.cell, self.design.size)
-        unit = self.design.y.std() / 10 if family.link == "identity" else None
-        parts = cell, np.asfortranarray(self.basis[cell]), self.groups.of_cell[cell]
-        return Likelihood(family._log_likelihood, sums, *parts, np.ones(len(cell)), unit=unit)
+    @cached_property
+    def groups(self) -> Groups:
+        """The rows that share a spread."""
+        if self.measured and not self.design.sigma_by:
+            return measurable(self.design, self.family, self.mu)
+        return Groups(self.design, self.family, self.mu, self.design.sigma_by)
 
-    def _without_priors(self) -> tuple[list[Array], Array]:
-        """The fit of the data alone, a rougher one, and each cell's leverage in the first."""
-        basis, eta, weighted = self.basis, self.rough.eta, self.basis.T * self.design.counts
-        solve = np.linalg.inv(weighted @ basis)
-        theta = solve @ (weighted @ eta)
-        theta += solve @ (weighted @ (eta - basis @ theta))  # wins back a large offset's digits
-        plain = np.einsum("ij,ij->i", basis, basis)
-        if self.family.link == "identity" or (len(basis) == self.p and not self.measured):
-            return [theta], plain
-        likelihood = self._likelihood(FAMILIES.get(self.family._kernel, self.family))
-        flat = Posterior(likelihood, self.to_coefficients, np.zeros((0, self.p)), np.zeros(0))
-        peak = climb(flat, [theta], enough=1e-6)[0]
-        bend = abs(peak.parts[0, 2])
-        if self.family.link == "logit":  # few rows for each coefficient make the fit too sure
-            signal = bend @ (likelihood.basis @ peak.theta) ** 2
-            bend = abs(derivatives(likelihood, peak.theta * signal / (signal + self.p))[0, 2])
-        information = np.bincount(likelihood.cell, np.nan_to_num(bend))
-        if len(basis) == self.p or information.sum() < 1e-4:  # all rows are alike, or all certain
-            return [peak.theta, theta], plain
-        # The fit has to bend to a lone far cell, which would then seem to know a great deal.
-        return [peak.theta, theta], leverage(basis, information * np.maximum(1 - plain, 1e-8) ** 2)
+    def peaks(self) -> list[Peak]:
+        """The peak of the posterior, or for a quasi one those of its coefficients and spreads."""
+        if not self.quasi:
+            return [self._joint_peak()]
+        spreads, group, prior = self._spread_peak(), self.groups.of_cell, self.means
+        weight = 1 / self.family.factor(spreads.mode())[group]
+        likelihood = likelihood_of(self.design, self.family.kernel(), group, weight)
+        given = {i: each for i, each in self.given.items() if i < self.p}
+        held = Posterior(likelihood, self.design.to_coefficients, prior.tie, prior.anchor, given)
+        return [find_peak(*approach(held, self.starts), self.names), spreads]
+
+    def _joint_peak(self) -> Peak:
+        design, free, (tie, anchor) = self.design, self.free[self.p :], self.default_prior()
+        group, tilt = self.groups.of_cell if self.spread else 0, 1.0 - free
+        likelihood = likelihood_of(design, self.family, group, 1.0)
+        if self.measured and self.family.link == "identity":
+            squares, df = self.groups.extra() * free
+            likelihood.sums[1] += (squares / np.bincount(likelihood.group))[likelihood.group]
+            tilt -= df
+        posterior = Posterior(likelihood, design.to_coefficients, tie, anchor, self.given, tilt)
+        starts = [np.append(start, np.log(self.seen)) for start in self.starts]
+        return find_peak(*approach(posterior, starts), self.names)
+
+    def _spread_peak(self) -> Peak:
+        """Each spread gets the posterior that a normal variance would have from such residuals."""
+
+        def function(sums: Array, eta: Array, spread: Number) -> Number:
+            (squares, df), factor = sums, self.family.factor(spread)
+            return eta - (squares / factor + df * np.log(factor)) / 2  # eta is 0, and gives a shape
+
+        k, least, prior = len(self.seen), self.family.least, self.spreads
+        parts = np.zeros((k, 0)), np.arange(k), np.arange(k), np.ones(k)
+        likelihood = Likelihood(function, self.groups.squares(), *parts, least)
+        given = {i - self.p: each for i, each in self.given.items() if i >= self.p}
+        tilt = 1.0 - self.free[self.p :]
+        posterior = Posterior(likelihood, np.eye(0), prior.tie, prior.anchor, given, tilt)
+        start = np.maximum(self.seen - least, least / np.sqrt(1 + self.groups.df))
+        return find_peak(posterior, [np.log(start)], self.names[self.p :])
+
+    def default_prior(self) -> tuple[Array, Array]:
+        tie = scipy.linalg.block_diag(self.means.tie, self.spreads.tie)
+        return tie, np.append(self.means.anchor, self.spreads.anchor)
 
     def prior_draws(self, n: int, rng: np.random.Generator) -> Array:
         """Parameters drawn from the priors, a column a draw."""
-        p, least, free = self.p, self.family._least, self.free
-        values = np.zeros((len(self.names), n))
+        p, least, free = self.p, self.family.least, self.free
+        values, (tie, anchor) = np.zeros((len(self.names), n)), self.default_prior()
         for i, prior in self.given.items():
             values[i] = prior.sample(n, rng=rng)
             while i >= p and (impossible := values[i] < least).any():
                 values[i, impossible] = prior.sample(int(impossible.sum()), rng=rng)
-        tie = self.coefficients.tie @ np.linalg.inv(self.to_coefficients)
-        tie = scipy.linalg.block_diag(tie, self.spreads.tie)
-        anchor = np.append(self.coefficients.anchor, self.spreads.anchor)[:, None]
-        target = anchor + rng.standard_normal((len(tie), n)) - tie @ values
+        tie[:, :p] = tie[:, :p] @ np.linalg.inv(self.design.to_coefficients)
+        target = anchor[:, None] + rng.standard_normal((len(tie), n)) - tie @ values
         values[free] = np.linalg.solve(tie[:, free], target)
-        logs = p + np.flatnonzero(free[p:])
-        values[logs] = np.exp(abs(values[logs]) if least else values[logs])
+        values[p:][free[p:]] = least + np.exp(values[p:][free[p:]])
         return values

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -10,8 +10,6 @@ from numpy.typing import ArrayLike
 from .._checks.arrays import Array, Number
 from .._checks.frames import listed
 from .._checks.options import finite, whole
-
-LOG_ROOT_2PI = 0.5 * float(np.log(2 * np.pi))
 
 
 class Prior:
@@ -24,7 +22,7 @@ class Prior:
     @property
     def bounds(self) -> tuple[float, float]:
         """The least and the greatest value that the prior allows."""
-        return -np.inf, np.inf
+        return getattr(self, "low", -np.inf), getattr(self, "high", np.inf)
 
     def log_density(self, x: ArrayLike) -> Number:
         """The log of the density at x, which is minus infinity outside the bounds."""
@@ -77,7 +75,7 @@ class Normal(Prior):
     sd: float
 
     def _curve(self, x: Number) -> Number:
-        return -0.5 * ((x - self.mean) / self.sd) ** 2 - np.log(self.sd) - LOG_ROOT_2PI
+        return -0.5 * ((x - self.mean) / self.sd) ** 2 - np.log(self.sd * np.sqrt(2 * np.pi))
 
     def _slopes(self, x: float) -> tuple[float, float]:
         return (self.mean - x) / self.sd**2, -1 / self.sd**2
@@ -101,10 +99,6 @@ class Uniform(Prior):
 
     low: float
     high: float
-
-    @property
-    def bounds(self) -> tuple[float, float]:
-        return self.low, self.high
 
     def _curve(self, x: Number) -> Number:
         return np.full_like(x, -np.log(self.high - self.low))
@@ -134,10 +128,6 @@ class LogUniform(Prior):
         if self.low <= 0:
             raise ValueError(f"LogUniform's low is {self.low:g}; it must be above 0.")
 
-    @property
-    def bounds(self) -> tuple[float, float]:
-        return self.low, self.high
-
     def _curve(self, x: Number) -> Number:
         return -np.log(np.maximum(x, self.low) * (np.log(self.high) - np.log(self.low)))
 
@@ -159,10 +149,7 @@ class Exponential(Prior):
     """
 
     rate: float
-
-    @property
-    def bounds(self) -> tuple[float, float]:
-        return 0, np.inf
+    low: ClassVar[float] = 0
 
     def _curve(self, x: Number) -> Number:
         return np.log(self.rate) - self.rate * x
@@ -179,8 +166,8 @@ class Exponential(Prior):
 
 def assign(
     priors: object, terms: Mapping[str, list[str]], spread: str, least: int
-) -> dict[str, Prior]:
-    """The user's prior for each parameter that has one. A parameter's own key beats its term's."""
+) -> dict[int, Prior]:
+    """The user's prior at each place that has one. A parameter's own key beats its term's."""
     if not isinstance(priors, Mapping):
         raise TypeError("priors must be a dict, such as {'sigma': ts.Exponential(1)}.")
     names = [name for members in terms.values() for name in members]
@@ -204,4 +191,4 @@ def assign(
             raise ValueError(
                 f"The prior {prior} leaves no room for {spread}, which is above {least}."
             )
-    return chosen
+    return {i: chosen[name] for i, name in enumerate(names) if name in chosen}

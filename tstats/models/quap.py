@@ -2,25 +2,23 @@
 
 import warnings
 from collections.abc import Hashable, Mapping
-from contextlib import suppress
-from dataclasses import replace
 from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
+from scipy.special import ndtri
 
 from .._checks.options import check_choice, check_flag, whole
+from .custom import Custom, Family
 from .design.matrix import Design
-from .families import Family, named
+from .families import FAMILIES
 from .fit import Fit, own_generator
-from .inference.peak import climb, find_peak
-from .inference.sampling import gaussian_draws, posterior_draws
-from .inference.thinning import thinned
-from .misfit import conflicts, inflated, misfits, refuse_small_units
+from .inference.peak import gaussian
+from .inference.proposal import even_uniforms
+from .inference.sampling import posterior_draws
+from .misfit import conflicts, misfits, refuse_small_units
 from .model import Model
 from .priors import Prior
-
-MANY = 5000  # distinct rows
 
 
 def quap(
@@ -75,55 +73,60 @@ def quap(
     >>> print(f"{fit.contrast('arm', 'streptomycin', 'control').mean:.2f}")
     0.36
     """
-    family = family if isinstance(family, Family) else named(family)
+    if not isinstance(family, Family):
+        check_choice("family", family, FAMILIES)
+    kind = Custom(family) if isinstance(family, Family) else FAMILIES[family]
     check_choice("spread", spread, ("measured", "assumed"))
     check_flag("correct", correct)
     by = sigma_by if isinstance(sigma_by, list) else [] if sigma_by is None else [sigma_by]
-    if exposure is not None and family.link != "log":
+    if exposure is not None and kind.link != "log":
         raise ValueError(
             "exposure needs a family with a log link. Pass family='poisson', or for k successes "
             "in n trials, family='binomial' and trials=."
         )
-    if (trials is not None) != family._counts_trials:
+    if (trials is not None) != (family == "binomial"):
         raise ValueError(
             "family='binomial' and trials= go together: the outcome counts successes, and trials "
             "names the column that counts attempts. Single yeses and noes are family='bernoulli'."
         )
-    if by and not (family.has_sigma or (family._measures and spread == "measured")):
-        raise ValueError(f"This {family.name} model has no sigma, so leave out sigma_by.")
+    if by and not (kind.spread == "sigma" or (kind.spread and spread == "measured")):
+        raise ValueError(f"This {kind.name} model has no sigma, so leave out sigma_by.")
     draws, rng = whole("draws", draws, 2), own_generator(rng)
 
     design = Design(formula, data, exposure, trials, by)
-    priors = {} if priors is None else priors
+    if (odd := design.y[~kind.allows(design.y)]).size:
+        raise ValueError(
+            f"The outcome {design.outcome} holds {odd[0]:.15g}, but the {kind.name} family can "
+            f"only produce {kind.outcomes}."
+        )
+    if trials is not None and (over := design.y > design.size).any():
+        raise ValueError(
+            f"The outcome {design.outcome} holds {design.y[over][0]:g} successes in "
+            f"{design.size[over][0]:g} trials. trials= counts the failures too."
+        )
     with np.errstate(all="ignore"):  # far from the peak, densities overflow and count as zero
-        model = Model(design, family, priors, spread == "measured")
+        model = Model(design, kind, {} if priors is None else priors, spread == "measured")
         refuse_small_units(model)
-        try:
-            return fit(model, draws, correct, rng)
-        except ValueError:
-            if priors or by or model.groups.count == 1:
-                raise
-        # Many tiny groups that the formula fits badly can defeat a spread for each.
-        return fit(Model(design, family, priors, measured=True, shared=True), draws, correct, rng)
+        return fit(model, draws, correct, rng)
 
 
-def fit(model: Model, draws: int, correct: bool, rng: np.random.Generator) -> Fit:
-    """Find the peak, draw from around it, and warn of what the data contradict."""
-    posterior, starts = model.posterior()
-    if len(posterior.likelihood.weight) > MANY:  # get near the peak, and go on with stand-ins
-        near = climb(posterior, starts, enough=2)[0]
-        with suppress(np.linalg.LinAlgError):  # if there is no peak, the next step says why
-            posterior, starts = thinned(posterior, near, model.design.strata), [near.theta]
-    peak = find_peak(replace(posterior, tilt=model.family._least), starts, model.names)
-    mode, root = posterior.parameters(peak.theta), posterior.jacobian(peak.theta) @ peak.root()
+def fit(model: Model, n: int, correct: bool, rng: np.random.Generator) -> Fit:
+    """Find the peak, warn of what the data contradict, and draw from around it."""
+    peaks, ess = model.peaks(), None
+    mode, root = gaussian(peaks)
     # A prior in the wrong units distorts the residuals, so other warnings would mislead.
-    messages = list(conflicts(model, mode)) or list(misfits(model, mode))
-    for message in [*messages, *inflated(model, mode / np.linalg.norm(root, axis=1))]:
+    for message in list(conflicts(model, mode)) or misfits(model):
         warnings.warn(message, UserWarning, stacklevel=3)
-    if correct:
-        values, ess = posterior_draws(posterior, peak, model.design.strata, model.names, draws, rng)
+    if not correct:
+        z = ndtri(even_uniforms(len(mode), n, rng))[:, rng.permutation(n)]
+        values = mode[:, None] + root @ z
+    elif model.quasi:  # first draw spreads, and then about ten sets of coefficients for each
+        spreads = posterior_draws(peaks[1], model.names[model.p :], max(n // 10, 200), rng)[0]
+        trust = model.family.factor(mode[model.p :, None]) / model.family.factor(spreads)
+        values, case, ess = posterior_draws(peaks[0], model.names, n, rng, np.asarray(trust))
+        values = np.vstack([values, spreads[:, case]])
     else:
-        values, ess = gaussian_draws(posterior, peak, draws, rng), None
+        values, _, ess = posterior_draws(peaks[0], model.names, n, rng)
     names = pd.Index(model.names)
     table, cov = pd.DataFrame(values.T, columns=names), pd.DataFrame(root @ root.T, names, names)
     return Fit(table, model.design.dropped, model, "posterior", pd.Series(mode, names), cov, ess)

@@ -1,158 +1,150 @@
 """Measuring the spread: which rows share one, and what their residuals say about it."""
 
 from collections.abc import Hashable
-from dataclasses import replace
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
-from .._checks.arrays import ROUNDING, Array, Number
+from .._checks.arrays import ROUNDING, Array
 from .._checks.frames import column
-from .design.columns import find_cells, places
-from .design.matrix import FEW_LEVELS, Design, weighted_basis
-from .families import LINKS, Family, Index
-from .inference.peak import Peak
-from .inference.posterior import Likelihood
+from .design.basis import leverage, weighted_basis
+from .design.columns import Index, find_cells
+from .design.matrix import Design
+from .families import Gaussian
 
-MOST_GROUPS, MOST_TINY_GROUPS, TINY = 64, 12, 5  # groups in a crossing; rows in a tiny group
+MOST_GROUPS = 64  # in a crossing
 
 
 class Groups:
-    """The crossed levels of some columns. Each combination that occurs has a spread of its own."""
+    """The crossed levels of some columns, and their residuals from the means mu of a first fit.
 
-    def __init__(self, design: Design, columns: list[Hashable]) -> None:
-        self.columns = {name: design.factors[name] for name in columns}
-        self.named = design.sigma_by
-        self.of_cell, first = find_cells(list(self.columns.values()), len(design.counts))
-        self.codes = [values.codes[first] for values in self.columns.values()]
-        self.count, self.of_row = len(first), self.of_cell[design.cell]
-        levels = zip(*(values[first].tolist() for values in self.columns.values()), strict=True)
-        self.labels = [", ".join(map(str, each)) for each in levels]
+    Attributes
+    ----------
+    factor, df
+        Each group's sum of (y - mu)**2 over that of the family's Var(y), and its df.
+    pooled : float
+        The groups' average factor.
+    mirrored : bool
+        Whether two groups have much the same residuals, as the halves of pairs have.
+    shared, exact
+        How far each group shares its coefficients, from 0 to 1, and whether its own would fit it.
+    discord : bool
+        Whether the groups disagree about the coefficients by half as much as their rows vary.
+    """
 
-    def alike(self, own: float) -> Array:
-        """A correlation for the groups: a share that is their own, and the rest by their levels."""
-        same = np.mean([codes[:, None] == codes for codes in self.codes], axis=0)
-        return np.asarray(own * np.eye(self.count) + (1 - own) * same)
+    def __init__(self, design: Design, family: Gaussian, mu: Array, names: list[Hashable]) -> None:
+        self.design, self.family = design, family
+        self.columns = {name: design.factors[name] for name in names}
+        self.of_cell, first = find_cells(list(self.columns.values()), len(mu))
+        self.levels = [values[first].tolist() for values in self.columns.values()]
+        self.labels = [", ".join(map(str, each)) for each in zip(*self.levels, strict=True)]
+        self.of_row = self.of_cell[design.cell]
+        self.cells = [np.flatnonzero(self.of_cell == j) for j in range(len(first))]
+
+        variance, slope = (each[design.cell] for each in family.variance(mu))
+        variance = np.maximum(variance, 1e-200) * design.size
+        error = design.y - mu[design.cell] * design.size
+        q = weighted_basis(design.basis, np.bincount(design.cell, variance))
+        self._measure(error, variance, slope, q)
+        self._refit(error, variance, q)
+
+    def _measure(self, error: Array, variance: Array, slope: Array, q: Array) -> None:
+        cell = self.design.cell
+        part = variance / np.bincount(cell, variance)[cell]
+        # The fit takes a share of each row's square, its leverage, and all of a lone row's.
+        taken = leverage(q)[cell] * part
+        mend = (taken < 1 - 1e-6) / np.maximum(1 - taken, 1e-6)
+        total = self.sum(variance * (mend > 0)) + 1e-300
+        self.factor = self.sum(mend * error**2) / total
+
+        # Satterthwaite's df are 1 / noise: the sum of share * share * residual covariance**2.
+        share = mend * variance / total[self.of_row]
+        weighted = q * np.bincount(cell, share * part)[:, None]
+        used = np.array([(weighted[mine].T @ q[mine]).ravel() for mine in self.cells])
+        covariance = used @ used.T + np.diag(self.sum(share**2 * (1 - 2 * taken)))
+        noise = np.diag(covariance)
+        self.mirrored = bool(np.triu(covariance > np.sqrt(np.outer(noise, noise)) / 2, 1).any())
+        # Clumps of few events, or shares near a bound, have a long tail: it costs a gamma's df.
+        excess = np.maximum(self.factor, self.factor.mean()) - self.family.least
+        skew = excess.clip(0) * self.sum(share * slope**2) / total
+        self.df = np.where(noise > 0, 1 / (noise + 1.5 * skew), 0)
+        self.pooled = float(np.average(self.factor, weights=np.minimum(self.df, 1) + 1e-300))
+
+    def _refit(self, error: Array, variance: Array, q: Array) -> None:
+        """Fit each group's residuals again, as if it had all the coefficients to itself."""
+        cell, rows = self.design.cell, np.bincount(self.of_row)
+        root = np.sqrt(np.bincount(cell, variance))
+        pearson, own, rank = np.bincount(cell, error) / root, np.zeros(len(q)), np.zeros(len(rows))
+        for j, mine in enumerate(self.cells):
+            change, _, rank[j], _ = np.linalg.lstsq(q[mine], pearson[mine], rcond=1e-7)
+            own[mine] = q[mine] @ change
+        left = error - (own / root)[cell] * variance
+        self.exact = self.sum(left**2) / rows <= (4 * ROUNDING * abs(self.design.y).max()) ** 2
+        self.shared = np.clip(rank / np.bincount(self.of_cell, leverage(q)) - 1, 0, 1)
+        # Weigh the groups by what is left, as in Welch's analysis of variance.
+        within = (self.sum(left**2 / variance) + self.pooled) / (rows - rank + 1)
+        weight = np.maximum(within, self.family.least or 1e-300)[self.of_cell] ** -0.5
+        apart = np.linalg.lstsq(q * weight[:, None], own * weight)[1]
+        chance = rank.sum() - q.shape[1]  # what groups that agree would show
+        self.discord = bool(apart.sum() - chance > len(cell) / 2)  # at twice that, the peak splits
+
+    def sum(self, values: Array) -> Array:
+        """Each group's total of a value that each row has."""
+        return np.asarray(np.bincount(self.of_row, values), float)
+
+    def extra(self) -> Array:
+        """The square and the df that each group's spread is given beside those of its residuals.
+
+        Four ratings of 3 do not show a sigma of zero, so they get one more row, an average one.
+        Groups that share coefficients are weighed by spreads that are unsure, so each gets up to
+        one more square: its own or, so that none decides alone, that of the middle group.
+        """
+        typical = self.shared * self.factor.clip(np.quantile(self.factor, 0.5, method="lower"))
+        return np.array([self.exact * self.pooled + typical, self.exact])
+
+    def squares(self) -> Array:
+        """Each group's sum of squares and df, with the extra ones."""
+        return np.asarray([self.df * self.factor, self.df] + self.extra())
+
+    def spreads(self, free: NDArray[np.bool_], lean: bool) -> Array:
+        """Roughly each group's spread, or an error if a sigma has nothing to rest on."""
+        design, family, stuck = self.design, self.family, self.exact & free
+        if lean:  # a group without residuals can lean on the others
+            stuck &= self.exact.all() and self.pooled <= 1e-12 * (design.y.var() or np.inf)
+        if family.spread == "sigma" and family.link != "log" and stuck.any():
+            by = " and ".join(map(str, self.columns))
+            where = "" if stuck.all() else f" where {by} is {self.labels[stuck.argmax()]!r}"
+            raise ValueError(
+                f"The model can fit {design.outcome} exactly{where}, so no spread is left to "
+                "estimate sigma from. It needs more rows than coefficients, and values that vary."
+            )
+        if family.name == "Beta" and self.pooled < 1e-10:  # rounding would drown the likelihood
+            raise ValueError(
+                "The outcome varies too little for the beta family: its sigma is below 1e-10. "
+                "Use family='normal', on the logarithm if the shares are tiny."
+            )
+        squares, df = self.squares()
+        return np.asarray(family.spread_for(np.where(squares > 0, squares / df, 1)))
 
     def find(self, data: pd.DataFrame) -> Index:
         """The group of each row of new data, or -1 for a combination that was not fitted."""
         if not self.columns:
             return np.zeros(len(data), np.intp)
-        codes = [
-            places(column(data, name, "sigma_by"), values.categories, name)
-            if name in self.named
-            else values.categories.get_indexer(pd.Index(data[name]))
-            for name, values in self.columns.items()
-        ]
-        return pd.MultiIndex.from_arrays(self.codes).get_indexer(pd.MultiIndex.from_arrays(codes))
+        made = self.design.computed(self.design.read(data)[0])
+        new = [made[c] if c in made else column(data, c, "sigma_by") for c in self.columns]
+        return pd.MultiIndex.from_arrays(self.levels).get_indexer(pd.MultiIndex.from_arrays(new))
 
 
-def grouping_columns(design: Design, family: Family) -> list[Hashable]:
-    """The formula's columns of groups, as far as their rows can measure a spread for each."""
+def measurable(design: Design, family: Gaussian, mu: Array) -> Groups:
+    """Cross the formula's groups, leaving out the column with most levels until they will do."""
     levels = {name: len(values.categories) for name, values in design.factors.items()}
-    names = sorted((name for name in levels if levels[name] > 1), key=levels.__getitem__)
-    n, p = len(design.y), len(design.names)
-    if n < 1.5 * (design.strata.max() + 1) and n <= 4 * p:  # a row or so in each cell
-        # Pairs show only the sum of two variances. Three conditions or more show each one.
-        apart = len(names) == 2 and 2 < levels[names[0]] < levels[names[1]] and not family._kernel
-        return names[:1] if apart else []
-    most: float = n
-    if family._least:  # a dispersion shows only in rows with events
-        events = design.y * (design.y < design.size if family._counts_trials else 1)
-        most = max(FEW_LEVELS + 1, np.count_nonzero(events) / 3)
-    while names:
-        # Units are many levels of few rows each, beside other terms. Their spreads would be noise.
-        limit = max(FEW_LEVELS, np.sqrt(n if len(names) > 1 else 4 * n))
-        units = len(design.cells) > 1 and levels[names[-1]] > limit
-        rows = np.bincount(Groups(design, names).of_row)
-        crossed = n if len(names) == 1 else MOST_TINY_GROUPS if rows.min() < TINY else MOST_GROUPS
-        if not units and len(rows) <= min(most, crossed):
-            break
-        names.pop()
-    return [name for name in levels if name in names]
-
-
-class Residuals:
-    """What the residuals of a fit without priors say about each group's spread.
-
-    Attributes
-    ----------
-    factor, df
-        The sum of (y - mu)**2 over that of the family's Var(y), and its degrees of freedom.
-    pooled : float
-        The groups' average factor.
-    lost
-        The df that it costs to weigh the groups against each other by spreads that are unsure.
-    misfit, exact
-        The squares that coefficients of the group's own would remove, and whether that is all.
-    discord : bool
-        Whether the groups disagree about the coefficients more than their own rows vary.
-    """
-
-    def __init__(self, design: Design, family: Family, groups: Groups, basis: Array, theta: Array):
-        cell, group, mu = design.cell, groups.of_row, LINKS[family.link].inverse(basis @ theta)
-        variance = np.maximum(family._variance(mu), 1e-200)[cell] * design.size
-        error, information = design.y - mu[cell] * design.size, np.bincount(cell, variance)
-        q, root = weighted_basis(basis, information), np.sqrt(information)
-        # The fit takes a share of each row's square, its leverage, and all of a lone row's.
-        taken = (np.einsum("ij,ij->i", q, q) / information)[cell] * variance
-        mend = (taken < 1 - 1e-6) / np.maximum(1 - taken, 1e-6)
-        squares = np.bincount(group, mend * error**2)
-        total = np.bincount(group, variance * (mend > 0)) + 1e-300
-        share = mend * variance / total[group]
-        if family._least:  # counts with few events lean, by one event's worth, on all the groups
-            squares, total = squares + (squares.sum() + 1e-3) / (total.sum() + 1e-3), total + 1
-        self.factor = squares / total
-
-        # Satterthwaite's df are 1 / noise: the sum of share * share * residual covariance**2.
-        noise = np.bincount(group, share**2 * (1 - 2 * taken))
-        if family._kernel and not family._least:  # shares near a bound have a long tail
-            noise += 1.5 * self.factor * np.bincount(group, share * (1 - 2 * mu[cell]) ** 2) / total
-        share = np.bincount(cell, share * variance) / information
-        pearson, own = np.bincount(cell, error) / root, np.zeros(len(mu))
-        self.lost, rank = np.zeros((2, groups.count))
-        for j in range(groups.count):
-            mine = groups.of_cell == j
-            noise[j] += np.sum(((q[mine].T * share[mine]) @ q[mine]) ** 2)
-            # Fit the group's residuals again, as if it had all the coefficients to itself.
-            axes, sizes, _ = np.linalg.svd(q[mine], full_matrices=False)
-            axes = axes[:, sizes > 1e-7]
-            own[mine], rank[j] = axes @ (pearson[mine] @ axes), axes.shape[1]
-            self.lost[j] = 1 - np.sum(sizes**4) / np.sum(sizes**2)
-        self.df = np.where(noise > 0, 1 / noise, 0)
-        self.lost = np.minimum(self.lost, self.df / 2)
-        self.pooled = np.average(self.factor, weights=np.minimum(self.df, 1) + 1e-300)
-        self.misfit = np.bincount(groups.of_cell, own**2)
-
-        # What is left after that is the variation within the groups.
-        left, rows = error - (own / root)[cell] * variance, np.bincount(group)
-        self.exact = np.bincount(group, left**2) / rows <= (4 * ROUNDING * abs(design.y).max()) ** 2
-        self.discord = False
-        if self.lost.max() > 1e-6 and np.all(rows > rank) and not self.exact.all():
-            within = np.bincount(group, left**2 / variance) / (rows - rank)
-            within = np.maximum(np.where(self.exact, within.mean(), within), family._least)
-            weight = within[groups.of_cell] ** -0.5  # as in Welch's analysis of variance
-            q = weighted_basis(q, weight**2)
-            apart = np.sum((own * weight - q @ (own * weight @ q)) ** 2)
-            self.discord = apart > rows.sum() / 2 + 10 * (rank.sum() - q.shape[1])
-
-
-def quasi(kernel: Likelihood, family: Family, found: Residuals, peak: Peak) -> Likelihood:
-    """A log likelihood divided by a spread, which gets the posterior of a normal variance.
-
-    If the kernel were minus half a sum of squares, this would be the normal family's likelihood.
-    """
-    # Wherever the coefficients go, they must leave some of the squares.
-    squares = np.maximum(found.df * found.factor, (1.5 if family._least else 2) * found.misfit)
-    squares += found.exact * found.pooled * (family._least == 0)
-    group, parts = kernel.group, np.bincount(kernel.group)
-    level = kernel.each(peak.theta[:, None])[:, 0] + (squares / 2 / parts)[group]
-    sums = np.vstack(
-        [kernel.sums, level, ((found.df - found.lost + peak.used(kernel)) / 2 / parts)[group]]
-    )
-
-    def function(sums: Array, eta: Array, spread: Number) -> Number:
-        factor = family._factor(spread)
-        return (kernel.function(sums[:-2], eta, 1) - sums[-2]) / factor - sums[-1] * np.log(factor)
-
-    return replace(kernel, function=function, sums=sums, least=family._least)
+    names = [name for name in levels if levels[name] > 1]
+    while len(design.cells) > 1 and names:
+        k = design.count(*(design.factors[name] for name in names))
+        if k <= MOST_GROUPS:
+            groups = Groups(design, family, mu, names)
+            if k < 4 * np.median(groups.df) and not (groups.mirrored or groups.discord):
+                return groups
+        names.remove(max(reversed(names), key=levels.__getitem__))
+    return Groups(design, family, mu, names)

@@ -192,7 +192,7 @@ def test_measured_sigmas_match_a_grid_under_the_stated_prior(n_a, n_b):
     fit = ts.quap("y ~ G", groups(a, b), rng=1)
     first = np.linspace(-3, 7, 150)[:, None]
     second = first.T
-    variance = min(9, np.sqrt((n_a - 1) * (n_b - 1)))
+    variance = max(min(n_a, n_b) - 1, 2 * abs(np.log(a.std(ddof=1) / b.std(ddof=1))))
     log_density = -((first - second) ** 2) / (2 * variance)
     for y, log_sigma in [(a, first), (b, second)]:
         log_density = log_density - (len(y) - 1) * (
@@ -208,7 +208,17 @@ def test_measured_sigmas_match_a_grid_under_the_stated_prior(n_a, n_b):
 
 def test_a_dispersion_gets_the_posterior_of_a_normal_variance_above_one():
     y = np.random.default_rng(0).negative_binomial(400, 0.5, 8)
-    fit = ts.quap("y ~ 1", groups(y), family="poisson", rng=1)
-    measured, phi = y.var(ddof=1) / y.mean(), np.geomspace(1, 500, 3000)
-    log_density = -3.5 * (np.log(phi) + measured / phi) - np.log(phi / measured) ** 2 / (2 * 2.5**2)
+    fit = ts.quap("y ~ 1", groups(y), family="poisson", draws=100_000, rng=1)  # a tenth differ
+    measured, phi = y.var(ddof=1) / y.mean(), 1 + np.geomspace(1e-5, 500, 3000)
+    df = 1 / (1 / 7 + 1.5 * max(measured - 1, 0) / y.mean() / 7)
+    log_density = -df / 2 * (np.log(phi) + measured / phi)
+    log_density -= np.log((phi - 1) / max(measured, 1)) ** 2 / (2 * 2.5**2)
     assert_follows(fit.draws["dispersion"], grid_cdf(phi, log_density))
+
+
+def test_given_its_dispersion_a_rate_is_gamma():
+    y = [0, 0, 7, 1, 0, 12, 0, 3, 2, 0, 0, 9]
+    priors = {"Intercept": ts.Uniform(-50, 50), "dispersion": ts.Uniform(1, 30)}
+    draws = ts.quap("y ~ 1", groups(y), family="poisson", priors=priors, rng=1).draws
+    rate = stats.gamma(sum(y) / draws.dispersion, 0, draws.dispersion / len(y))
+    assert_follows(rate.cdf(np.exp(draws.Intercept)), stats.uniform.cdf)

@@ -19,10 +19,10 @@ def test_draws_are_those_from_every_row(family, formula, monkeypatch):
         {"G": np.tile(["A", "B"], n // 2), "x": rng.lognormal(0, 0.6, n), "z": rng.normal(size=n)}
     )
     mu = expit(data.x - 3 + (data.G == "B")).to_numpy()
-    data["y"] = ts.models.families.FAMILIES[family].simulate(rng, mu, 0.02)
+    data["y"] = ts.models.families.FAMILIES[family].simulate(rng, mu, 0.02, np.ones(n))
 
     def quantiles():
-        fit = ts.quap(formula, data, family=family, draws=2000, rng=1)
+        fit = ts.quap(formula, data, family=family, draws=4000, rng=1)
         draws = fit.draws.assign(contrast=fit.contrast("G", "B", "A").draws)
         return draws.quantile([0.1, 0.5, 0.9]).to_numpy(), draws.std().to_numpy()
 

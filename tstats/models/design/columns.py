@@ -7,11 +7,12 @@ from typing import Any, TypeAlias
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from ..._checks.arrays import Array, numbers, refuse_infinity
 from ..._checks.frames import column, labels, listed
-from ..families import Index
 
+Index: TypeAlias = NDArray[np.intp]
 Columns: TypeAlias = dict[Any, Any]  # from a name to a Categorical of labels or an array of floats
 
 NUMBER = re.compile(r"\s*[-+−]?(\d+([.,]\d+)*|\.\d+)([eE][-+]\d+)?\s*")
@@ -66,26 +67,45 @@ def outcomes(data: pd.DataFrame, name: Hashable) -> Array:
         ) from None
 
 
-def exposures(data: pd.DataFrame, name: Hashable) -> Array:
-    values = floats(column(data, name, "exposure"))
+def sizes(data: pd.DataFrame, exposure: Hashable | None, trials: Hashable | None) -> Array:
+    """Each row's exposure or number of trials, or else 1."""
+    if trials is not None:
+        values = floats(column(data, trials, "trials"))
+        if (odd := values[(values < 1) | (values % 1 > 0)]).size:
+            raise ValueError(
+                f"trials: column {trials!r} holds {odd[0]:g}, but a number of trials is a whole "
+                "number from 1 up. Leave out any rows with none."
+            )
+        return values
+    values = np.ones(len(data)) if exposure is None else floats(column(data, exposure, "exposure"))
     if (values <= 0).any():
         raise ValueError(
-            f"exposure: column {name!r} holds {np.nanmin(values):g}, but an exposure must be above "
-            "0. Give the time or area itself, not its logarithm, and leave out rows with none."
+            f"exposure: column {exposure!r} holds {np.nanmin(values):g}, but an exposure must be "
+            "above 0. Give the time or area itself, not its logarithm, and drop rows with none."
         )
     return values
 
 
-def places(values: Any, levels: Any, name: Hashable) -> Index:
-    """Where each value stands among the levels of a column."""
-    known = {level: place for place, level in enumerate(levels)}
+def among(values: Any, fitted: pd.Categorical, name: Hashable) -> pd.Categorical:
+    """New values of a column of labels, with the levels that were fitted."""
+    known = {level: code for code, level in enumerate(fitted.categories)}
     for value in values:
         if not isinstance(value, Hashable) or value not in known:
             raise ValueError(
                 f"Column {name!r} has no level {listed([value])} in the fitted data. "
-                f"Its levels are {listed(levels)}."
+                f"Its levels are {listed(known)}."
             )
-    return np.array([known[value] for value in values], dtype=np.intp)
+    return pd.Categorical.from_codes([known[value] for value in values], dtype=fitted.dtype)
+
+
+def as_groups(values: Any) -> Any:
+    """Labels, or an indicator with just two numbers in it, as groups; otherwise None."""
+    if values.dtype.kind != "f":
+        return pd.Categorical(values)
+    if not np.all((values == values.min()) | (values == values.max())):
+        return None
+    whole = abs(values).max() < 1e15 and not np.any(values % 1)
+    return pd.Categorical(values.astype(np.int64) if whole else values)
 
 
 def take(table: Columns, rows: Any) -> Columns:
@@ -116,7 +136,9 @@ def find_cells(columns: list[Any], n: int) -> tuple[Index, Index]:
     """Number the distinct rows in sorted order: each row's cell, and one row of each cell."""
     cell = np.zeros(n, np.intp)
     for values in columns:
-        codes = values.codes if hasattr(values, "codes") else pd.factorize(values, sort=True)[0]
+        codes = (
+            values.codes if hasattr(values, "codes") else np.unique(values, return_inverse=True)[1]
+        )
         cell = ranks(cell * (int(codes.max()) + 1) + codes)
     example = np.empty(cell.max() + 1, np.intp)
     example[cell] = np.arange(len(cell))

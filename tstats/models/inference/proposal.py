@@ -11,8 +11,8 @@ from functools import lru_cache
 import numpy as np
 
 from ..._checks.arrays import Array
-from .peak import Peak
-from .posterior import Posterior, blocks
+from .peak import Peak, root_of
+from .posterior import blocks
 
 GRID = np.sinh(np.linspace(-5, 5, 201))  # in SDs from the peak: fine nearby, and out to 74
 FAR = 16  # the most that the log of a spread may stray from its peak
@@ -36,46 +36,44 @@ def even_uniforms(dimensions: int, n: int, rng: np.random.Generator) -> Array:
 class Axes:
     """Coordinates v in which the posterior is nearly standard normal."""
 
-    def __init__(self, posterior: Posterior, peak: Peak) -> None:
-        self.posterior, self.peak, p = posterior, peak.theta[:, None], posterior.p
+    def __init__(self, peak: Peak) -> None:
+        self.posterior = posterior = peak.posterior
+        self.peak, p = peak.theta[:, None], posterior.p
         likelihood, parts = posterior.likelihood, peak.parts
         precision = peak.precision[:p, :p].copy()
         for i, prior in posterior.given.items():
             if i < p:  # a narrow Uniform has no curvature, yet it limits the spread
                 row = posterior.to_coefficients[i] / (prior.bounds[1] - prior.bounds[0])
                 precision += 12 * np.outer(row, row)
-        self.root = np.linalg.inv(np.linalg.cholesky(precision)).T
-        self.spread_root = np.linalg.inv(np.linalg.cholesky(peak.precision[p:, p:])).T
-        k, along = len(self.spread_root), likelihood.basis @ self.root
-        if k > 1 and likelihood.unit is not None:  # turn the axes until each group has its own
+        self.root, self.spread_root = root_of(precision), root_of(peak.precision[p:, p:])
+        along = likelihood.basis @ self.root
+        if len(self.spread_root) > 1 and likelihood.unit is not None:
+            # Turn the axes until each group has its own.
             turn = np.linalg.eigh((along.T * parts[0, 2] * likelihood.group) @ along)[1]
             self.root, along = self.root @ turn, along @ turn
 
-        # For each axis and spread: the share of the precision that comes from that spread's rows,
-        # and their pull on the mean. Both fall as spread ** -power, which is exact for the normal.
-        member = (likelihood.group[:, None] == np.arange(k)).astype(float)
+        # For each axis and group: the share of the precision that comes from the group's rows, and
+        # their pull on the mean. Both fall as spread ** -power, which is exact for the normal.
+        member = (likelihood.group[:, None] == np.arange(likelihood.group.max() + 1)).astype(float)
         self.share = np.clip(-(along.T**2 * parts[0, 2]) @ member, 0, 1)
         self.pull = (along.T * parts[0, 1]) @ member
-        self.spreads = likelihood.spreads(self.peak)
-        rate = np.exp(peak.theta[p:]) / self.spreads[:, 0]
-        power = -(parts[1, 2] @ member) / (parts[0, 2] @ member) / rate
+        power = -(parts[1, 2] @ member) / (parts[0, 2] @ member)
         self.power = np.clip(np.nan_to_num(power), 0, 2)[:, None]
 
-    def density(self, v: Array) -> tuple[Array, Array]:
+    def density(self, v: Array, trust: Array | None = None) -> tuple[Array, Array]:
         """Theta at each column of v, and the log posterior density of v."""
-        p, likelihood = self.posterior.p, self.posterior.likelihood
+        p = self.posterior.p
         u, moved, stretch = v[:p], np.dot(self.spread_root, v[p:]), np.zeros(1)
-        if len(moved):
-            # A user's density may overflow at a spread that is absurdly far out.
-            absurd, moved = abs(moved).max(axis=0) > FAR, moved.clip(-FAR, FAR)
-            spreads = likelihood.least + np.exp(self.peak[p:] + moved)
-            weight = np.exp(self.power * np.log(self.spreads / spreads))
+        # A user's density may overflow at a spread that is absurdly far out.
+        absurd, moved = abs(moved).max(axis=0, initial=0) > FAR, moved.clip(-FAR, FAR)
+        weight = np.exp(-self.power * moved) if len(moved) else trust
+        if weight is not None:
             rest = np.maximum(1 - self.share.sum(axis=1, keepdims=True), 1e-12)
             precision = rest + np.dot(self.share, weight)
             u = u / np.sqrt(precision) + np.dot(self.pull, weight - 1) / precision
             stretch = np.where(absurd, -np.inf, -0.5 * np.log(precision).sum(axis=0))
         theta = self.peak + np.concatenate([self.root @ u, moved])
-        return theta, self.posterior.log_density(theta) + stretch
+        return theta, self.posterior.log_density(theta, trust=trust) + stretch
 
 
 class Proposal:
@@ -109,11 +107,10 @@ class Proposal:
         t = t - (DF + d) / 2 * np.log1p(np.sum(w**2, axis=0) / DF)
         return w, np.logaddexp(sliced + np.log1p(-heavy / n), t + np.log(heavy / n))
 
-    def adapt(self, w: Array, log_weights: Array) -> None:
+    def adapt(self, w: Array, weights: Array) -> None:
         """Take on the mean and covariance that the weighted draws point to."""
         # Capping the largest weights keeps a few lucky draws from setting the whole shape.
-        cap = np.sort(log_weights[np.isfinite(log_weights)])[-20 - self.d :][0]
-        weights = np.exp(np.minimum(log_weights - cap, 0))
+        weights = np.minimum(weights, np.sort(weights[weights > 0])[-20 - self.d :][0])
         weights /= weights.sum()
         mean = (w @ weights)[:, None]
         change = ((w - mean) * weights) @ (w - mean).T - np.eye(self.d)

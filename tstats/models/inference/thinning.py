@@ -11,29 +11,40 @@ from dataclasses import replace
 import numpy as np
 
 from ..._checks.arrays import Array
-from ..families import Index
-from .peak import Peak
+from ..design.columns import Index
+from .peak import Peak, climb, root_of
 from .posterior import Posterior, blocks
 
 Terms = Callable[[Index, Array], Array]  # of some rows (down) at some points (across)
+MANY = 5000  # parts
 POINTS = 32  # to begin with, and a quarter of them are kept back to check the result
 
 
-def thinned(posterior: Posterior, peak: Peak, strata: Index) -> Posterior:
+def approach(posterior: Posterior, starts: list[Array]) -> tuple[Posterior, list[Array]]:
+    """With very many parts, get near the peak, so that stand-ins can do the rest of the climb."""
+    if len(posterior.likelihood.weight) > MANY:
+        near = climb(posterior, starts, enough=2)[0]
+        with suppress(np.linalg.LinAlgError):  # if there is no peak, the next step says why
+            return thinned(near), [near.theta]
+    return posterior, starts
+
+
+def thinned(peak: Peak) -> Posterior:
     """The same posterior from fewer parts, to within 0.02 in its log, far out into its tails."""
-    likelihood, rng = posterior.likelihood, np.random.default_rng(0)
-    if len(likelihood.weight) <= 2 * POINTS or np.any(likelihood.weight != 1):
-        return posterior
-    at_peak, root = likelihood.each(peak.theta[:, None]), peak.root()
-    parts, weight = stand_ins(
-        lambda parts, theta: likelihood.each(theta, parts) - at_peak[parts],
-        strata[likelihood.cell],
+    likelihood, rng = peak.posterior.likelihood, np.random.default_rng(0)
+    if np.bincount(likelihood.stratum).max() <= 2 * POINTS:
+        return peak.posterior
+    at_peak, root = likelihood.each(peak.theta[:, None]), root_of(peak.precision)
+    parts, times = stand_ins(
+        lambda at, theta: (likelihood.each(theta, at) - at_peak[at]) * likelihood.weight[at, None],
+        likelihood.stratum,
         lambda n: peak.theta[:, None] + 2 * root @ rng.standard_normal((len(root), n)),
         error=0.02,
     )
-    fewer = {name: getattr(likelihood, name)[parts] for name in ("cell", "basis", "group")}
-    fewer |= {"sums": likelihood.sums[:, parts], "weight": weight}
-    return replace(posterior, likelihood=replace(likelihood, **fewer))
+    fewer = {name: getattr(likelihood, name)[parts] for name in ("basis", "group")}
+    fewer |= {"sums": likelihood.sums[:, parts], "weight": likelihood.weight[parts] * times}
+    fewer |= {"stratum": np.arange(len(parts))}  # each now stands alone
+    return replace(peak.posterior, likelihood=replace(likelihood, **fewer))
 
 
 def stand_ins(
@@ -75,7 +86,7 @@ def thin(terms: Terms, rows: Index, points: Array, error: float) -> tuple[Index,
     rows = np.unique(rows[np.searchsorted(ends, pointers)]) if len(rows) > 8 * count else rows
     values, fitted = terms(rows, points), slice(count // 4, None)
     shapes, strength, mixes = np.linalg.svd(values[:, fitted], full_matrices=False)
-    matter = strength * len(size) / np.sqrt(len(rows)) > error / 100
+    matter = strength * len(size) / np.sqrt(len(rows)) > error / 30
     if not matter.any():
         return None
     weights = nnls(shapes[:, matter].T, mixes[matter] @ total[fitted] / strength[matter])[0]

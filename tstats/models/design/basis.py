@@ -1,0 +1,49 @@
+"""The design matrix in an orthonormal basis, in which units and centring do not matter."""
+
+import numpy as np
+
+from ..._checks.arrays import Array, Number
+from ..._checks.frames import listed
+
+
+def orthonormal(matrix: Array, names: list[str]) -> tuple[Array, Array]:
+    """A basis for the columns, and the matrix that turns coordinates in it into coefficients."""
+    # Starting from the rarest columns gives each group an axis of its own, in either form.
+    order = np.argsort(np.count_nonzero(matrix, axis=0), kind="stable")
+    length = np.sqrt(np.einsum("ij,ij->j", matrix, matrix))
+    if not length.all():
+        raise ValueError(
+            f"No row of data has {listed(np.array(names)[length == 0])}, so it cannot be "
+            "estimated. Drop that term, or make one column of the combinations that do occur."
+        )
+    basis, r = qr(matrix[:, order] / length[order])
+    new = np.append(abs(np.diag(r)) > 1e-11, np.zeros(len(order) - len(r), bool))
+    if not new.all():
+        k = int(np.argmin(new))
+        alike = order[:k][abs(np.linalg.solve(r[:k, :k], r[:k, k])) > 1e-6]
+        raise ValueError(
+            f"The data cannot tell {names[order[k]]!r} from {listed(names[i] for i in alike)}: "
+            "these terms are collinear. A predictor is constant or repeats others, a combination "
+            "of groups has no rows, or there are too few rows. Drop a term from the formula."
+        )
+    signs = np.sign(np.diag(r))  # libraries differ in the signs that they choose
+    return basis * signs, (np.linalg.inv(r) * signs)[np.argsort(order)] / length[:, None]
+
+
+def weighted_basis(basis: Array, weight: Number) -> Array:
+    """An orthonormal basis again, after each cell has been weighted. H is q @ q.T."""
+    if not np.ptp(weight):
+        return basis
+    return qr(basis * np.sqrt(weight + 1e-30 * weight.max())[:, None])[0]
+
+
+def leverage(q: Array) -> Array:
+    """How much of a coefficient each cell decides: the diagonal of H."""
+    return np.asarray(np.einsum("ij,ij->i", q, q))
+
+
+def qr(matrix: Array) -> tuple[Array, Array]:
+    from scipy import linalg  # slow to load, but on tall matrices much faster than NumPy's
+
+    q, r = linalg.qr(matrix, mode="economic", check_finite=False)
+    return q, r
