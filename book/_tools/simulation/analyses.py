@@ -57,6 +57,11 @@ def model(
     return Analysis(ours, names.get(family, f"`glm`, {family}"), covers)
 
 
+def log_scale(formula: str, truth: float, family: str = "poisson") -> Analysis:
+    """The same, for a log ratio or log odds ratio, on which both calls are judged."""
+    return model(formula, "link", truth, family=family)
+
+
 def _compare(**options: Any) -> Callable[[Table, Generator], tuple[float, ...]]:
     def ours(data: Table, rng: Generator) -> tuple[float, ...]:
         result = ts.compare(data, "y", by="G", **options)

@@ -12,7 +12,7 @@ from statsmodels.stats.weightstats import ttost_ind
 
 import tstats as ts
 
-from .analyses import COHENS_D, Analysis, Table, groups, means, model, shares
+from .analyses import COHENS_D, Analysis, Table, groups, log_scale, means, model, shares
 
 Draw = Callable[[Generator], Table]
 
@@ -181,6 +181,32 @@ def in_pairs(n: int, outcome: Callable[[Generator, Any], Any]) -> Draw:
     return lambda r: table(*outcome(r, np.tile(r.normal(size=n), (2, 1))), unit=[*range(n)] * 2)
 
 
+def sparse(n: int, rate: float, log_ratio: float, excess: float = 0) -> Draw:
+    """Counts in pairs, mostly zero, whose variance is 1 + `excess` times their mean."""
+
+    def outcome(r: Generator, own: Any) -> Any:
+        rates = rate * np.exp(own + [[0], [log_ratio]])
+        return r.poisson(r.gamma(rates / excess, excess) if excess else rates)
+
+    return in_pairs(n, outcome)
+
+
+def three_in_blocks(r: Generator) -> Table:
+    y = r.normal(r.normal(0, 3, 10) + [[0], [1], [0]], [[3], [3], [0.5]])
+    return Table({"G": np.repeat(list("ABC"), 10), "y": y.ravel(), "unit": [*range(10)] * 3})
+
+
+def many_predictors(r: Generator) -> Table:
+    x = r.normal(size=(8, 80))
+    yes = r.logistic(size=80) < x.sum(axis=0) / 2 + np.repeat([0, 1], 40)
+    return table(*yes.reshape(2, 40) * 1, n=1, **{f"x{i}": row for i, row in enumerate(x)})
+
+
+def yeses_in_units(r: Generator) -> Table:
+    yes = r.logistic(size=(2, 120)) < r.normal(size=20).repeat(6) + [[-1], [1]]
+    return table(*yes * 1, n=1, unit=np.arange(240) // 6 % 20)
+
+
 def crossover(r: Generator) -> Table:
     """Fourteen people get A first and eight get B first, and everyone gains 2 in period 2."""
     late = np.array([[False], [True]]) == (np.arange(22) < 14)
@@ -279,6 +305,7 @@ ONE_OF_THREE = Analysis(
     lambda d, truth: holds(stats.ttest_ind(*groups(d)).confidence_interval(1 - 0.05 / 3), truth),
 )
 
+UNITS, PREDICTORS = "y ~ G + C(unit)", "y ~ G + " + " + ".join(f"x{i}" for i in range(8))
 HALF_AGAIN = float(np.log(1.5))
 BETA, POISSON = model(family="beta"), model(family="poisson", on_link=HALF_AGAIN)
 RATES = model(scale="ratio", on_link=HALF_AGAIN, family="poisson", exposure="days")
@@ -301,7 +328,14 @@ STUDIES = {
             1,
             model("y ~ site + G"),
         ),
-        Study("Pairs, with a term for each", pairs, 1, model("y ~ G + C(unit)")),
+        Study("Pairs, with a term for each", pairs, 1, model(UNITS)),
+        Study("Three unequal conditions in blocks", three_in_blocks, 1, model(UNITS)),
+        Study(
+            "Four to a cell, at four sites",
+            normal(16, 1, 16, 1, site=list("abcd") * 8),
+            1,
+            model("y ~ G + site"),
+        ),
     ],
     "Shares, counts and k of n, by `quap`": [
         Study("Shares, 20 a group, unequal spread", beta(20, 8, 30), 0, BETA),
@@ -313,6 +347,8 @@ STUDIES = {
         Study("Counts with a long tail", long_tail, 1, model(scale="ratio", family="poisson")),
         Study("Unequal exposure and varying rates", exposed(0.6), 1.5, RATES),
         Study("A few rows hold most of the exposure", exposed(1.5), 1.5, RATES, least=0.9),
+        Study("Counts in pairs, mostly zeros", sparse(50, 0.08, 2), 2, log_scale(UNITS, 2)),
+        Study("The same, in clumps", sparse(30, 0.4, 1, 2), 1, log_scale(UNITS, 1)),
         Study("k of n, truly binomial", litters(), -0.15, SURVIVAL),
         Study("k of n, in litters that differ", litters(4), -0.15, SURVIVAL),
         Study("One total for each group", totals, 1.5, LIFT),
@@ -384,6 +420,13 @@ STUDIES = {
 SHORT = [
     Study("A difference of skewed means, 20 and 200", skewed(200, 20, 1.5, 1), 0, means()),
     Study("A handful of events, in one or two rows", counts(15, 0.2, 4), 0.1, POISSON),
+    Study(
+        "Log odds, from 80 rows and 10 coefficients",
+        many_predictors,
+        1,
+        log_scale(PREDICTORS, 1, "bernoulli"),
+    ),
+    Study("Log odds, in 20 units of 12 rows", yeses_in_units, 2, log_scale(UNITS, 2, "bernoulli")),
 ]
 
 
