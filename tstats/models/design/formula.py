@@ -7,8 +7,6 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-import patsy.builtins
-from patsy import PatsyError
 
 from ..._checks.frames import column, require_frame
 from .spelling import parsed, refuse_unquoted
@@ -20,6 +18,8 @@ EXAMPLE = "'score ~ group + np.log(dose) + I(age / 10)', with an awkward name as
 @contextmanager
 def explained(formula: str) -> Iterator[None]:
     """Turn patsy's and Python's complaints about a formula into a ValueError."""
+    from patsy import PatsyError
+
     try:
         with np.errstate(all="ignore"):  # log(0) is reported later, with the term's name
             yield
@@ -32,6 +32,8 @@ class Formula:
     """A formula that sees the data's columns, NumPy and patsy's functions, and nothing else."""
 
     def __init__(self, text: str, data: pd.DataFrame) -> None:
+        import patsy.builtins
+
         if not isinstance(text, str):
             raise TypeError(f"formula must be text such as 'y ~ G', not a {type(text).__name__}.")
         require_frame(data)

@@ -10,7 +10,6 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-import patsy
 
 from ..._checks.arrays import Array
 from ..._checks.frames import column, require_frame
@@ -21,7 +20,6 @@ from .columns import Columns, find_cells, take
 from .formula import Formula, explained
 
 MOST_PARAMETERS = 200
-KEEP_MISSING = patsy.NAAction(NA_types=[])  # or patsy would drop rows of its own accord
 
 
 class Design:
@@ -94,9 +92,11 @@ class Design:
     def _outcome(self, measured: Columns) -> Array:
         if self.outcome in measured:
             return np.asarray(measured[self.outcome])
+        import patsy
+
         terms = patsy.ModelDesc([], [patsy.Term([self.formula.outcome])])
         with explained(self.formula.text):
-            matrix = patsy.dmatrix(terms, measured, self.formula.environment, KEEP_MISSING)
+            matrix = patsy.dmatrix(terms, measured, self.formula.environment, keep_missing())
         # patsy spreads a comparison such as I(y > 3) over a False and a True column.
         if matrix.shape[1] > 1 and not matrix.design_info.column_names[-1].endswith("[True]"):
             raise ValueError(f"formula: the outcome {self.outcome} must be one column of numbers.")
@@ -104,13 +104,15 @@ class Design:
 
     def _learn(self) -> None:
         """Let patsy learn the levels, and the means for center()."""
+        import patsy
+
         for name, values in self.groups.items():
             refuse_too_many(len(values.categories), f"Column {name!r}")
         formula = self.formula
         table = self.cells if formula.plain else take(self.cells, self.cell)
         with explained(formula.text):
             [self.info] = patsy.design_matrix_builders(
-                [formula.terms], lambda: iter([table]), formula.environment, KEEP_MISSING
+                [formula.terms], lambda: iter([table]), formula.environment, keep_missing()
             )
         self.names: list[str] = self.info.column_names
         refuse_too_many(len(self.names), "The formula")
@@ -141,8 +143,10 @@ class Design:
                 ) from None
 
     def _build(self, table: Columns) -> Array:
+        import patsy
+
         with explained(self.formula.text):
-            return np.asarray(patsy.build_design_matrices([self.info], table, KEEP_MISSING)[0])
+            return np.asarray(patsy.build_design_matrices([self.info], table, keep_missing())[0])
 
     def count(self, *values: Any) -> int:
         """How many combinations of these values occur in the cells."""
@@ -182,6 +186,13 @@ class Design:
             )
         sizes = columns.sizes(data, self.exposure, self.trials)
         return table, defined(sizes[:, None], [self.trials or self.exposure])[:, 0]
+
+
+def keep_missing() -> Any:
+    """Stop patsy from dropping rows of its own accord."""
+    import patsy
+
+    return patsy.NAAction(NA_types=[])
 
 
 def defined(matrix: Array, names: list[Any]) -> Array:
