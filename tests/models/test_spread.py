@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 import pytest
+import statsmodels.api as sm
 import statsmodels.formula.api as smf
 from scipy import stats
 
@@ -91,13 +92,61 @@ def test_a_tiny_or_constant_group_gets_a_sensible_interval(n, family):
     assert known[0] - 0.01 < high < 1.4
 
 
-def test_an_interaction_that_the_formula_lacks_is_not_blamed_on_one_cell():
-    data = table([30, 30], 2)
-    data["y"] = data.x + 10 * data.b * data.s
-    result = fit("y ~ G + C(s)", data)
-    assert "one sigma for all" in str(result)
-    want = smf.ols("y ~ G + C(s)", data).fit().conf_int(0.03).loc["G[T.B]"]
-    assert list(result.contrast("G", "B", "A").interval) == pytest.approx(list(want), abs=0.08)
+@pytest.mark.parametrize("family", ["normal", "poisson", "binomial", "beta"])
+@pytest.mark.parametrize("formula", ["y ~ G + C(s)", "y ~ G + C(s) + x"])
+@pytest.mark.parametrize("rows", [[150, 450], [3000, 1000]])
+def test_the_spreads_set_the_interval_but_do_not_move_the_estimate(family, formula, rows):
+    """B gains only at the noisy site, which weights would all but ignore."""
+    data, rng = table(rows, 2), np.random.default_rng(1)
+    mean, kappa = 0.3 + 0.2 * data.b * data.s, np.where(data.s, 3, 20)
+    data["share"] = (1 + rng.binomial(18, rng.beta(mean * kappa, (1 - mean) * kappa))) / 20
+    data["y"] = data.share if family == "beta" else (20 * data.share).round()
+    kind = {"normal": sm.families.Gaussian, "poisson": sm.families.Poisson}
+    outcome = formula if family in kind else formula.replace("y", "share")
+    want = smf.glm(outcome, data, family=kind.get(family, sm.families.Binomial)())
+    want = want.fit(cov_type="HC0")
+    got = fit(formula, data, family=family, trials="n" if family == "binomial" else None).summary()
+    for name, se in want.bse.items():
+        assert got["mean"][name] == pytest.approx(want.params[name], abs=0.1 * se)
+        assert got["sd"][name] == pytest.approx(se, rel=0.1)
+
+
+def test_a_prior_on_a_shared_coefficient_is_weighed_against_the_robust_error():
+    data = table([200, 200], 2).assign(y=lambda d: d.x * (1 + 4 * d.s) + 2 * d.b * d.s)
+    ols = smf.ols("y ~ G + C(s)", data).fit(cov_type="HC2")
+    estimate, se = ols.params["G[T.B]"], ols.bse["G[T.B]"]
+    got = fit("y ~ G + C(s)", data, priors={"G": ts.Normal(estimate - se, se)}).draws["G[T.B]"]
+    assert [got.mean(), got.std()] == pytest.approx([estimate - se / 2, se / 2**0.5], abs=0.05 * se)
+
+
+def test_of_cells_too_small_to_cross_the_column_whose_spreads_differ_is_kept():
+    rng, arm = np.random.default_rng(0), np.arange(36) // 6
+    data = pd.DataFrame({"G": arm, "sex": ["f", "m"] * 18, "y": rng.normal(0, 1 + 9 * (arm < 2))})
+    assert "a sigma for each G\n" in str(fit("y ~ C(G) + sex", data))
+
+
+def test_a_group_of_zeros_beside_large_clumps_gets_an_interval_like_welchs():
+    rng = np.random.default_rng(0)
+    y = np.r_[np.zeros(30), rng.poisson(rng.gamma(1, 200, 30))]
+    want = stats.ttest_1samp(y[30:], 0).confidence_interval(0.97)
+    got = fit("y ~ G", table([30, 30]).assign(y=y), family="poisson").contrast("G", "B", "A")
+    assert list(got.interval) == pytest.approx(want, abs=0.25 * (want.high - want.low))
+
+
+def test_a_group_may_have_no_coefficient():
+    data = table([20, 20])
+    assert fit("y ~ 0 + b", data).mode["b"] == pytest.approx(data.y[20:].mean())
+
+
+def test_a_missing_predictor_in_new_data_is_not_taken_for_false():
+    with pytest.raises(ValueError, match="x is missing"):
+        fit("y ~ I(x > 0)", table([20, 20])).predict(pd.DataFrame({"x": [1, np.nan]}))
+
+
+def test_few_draws_are_no_noisier_than_independent_ones():
+    data = table([30, 30])
+    gaps = [ts.quap("y ~ G", data, draws=500, rng=i).contrast("G", "B", "A") for i in range(30)]
+    assert np.std([gap.mean for gap in gaps]) < 1.5 * gaps[0].sd / 500**0.5
 
 
 def test_the_advice_for_nested_units_gives_the_test_by_litter():

@@ -10,9 +10,11 @@ from .inference.peak import climb, derivatives
 from .inference.posterior import Likelihood, Posterior
 
 
-def likelihood_of(design: Design, family: Gaussian, group: Number, weight: Number) -> Likelihood:
-    """The data under a family, given each cell's group and weight."""
-    cell, sums = family.sums(design.y, design.cell, design.size)
+def likelihood_of(
+    design: Design, family: Gaussian, group: Number, weight: Number, y: Array | None = None
+) -> Likelihood:
+    """The data, or other outcomes y, under a family, given each cell's group and weight."""
+    cell, sums = family.sums(design.y if y is None else y, design.cell, design.size)
     group, weight = (np.full(len(design.counts), each)[cell] for each in (group, weight))
     unit = design.y.std() / 10 if family.link == "identity" else None
     parts = np.asfortranarray(design.basis[cell]), group, design.strata[cell], weight

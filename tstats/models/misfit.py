@@ -13,7 +13,7 @@ from .._display import text
 from .custom import Custom
 from .inference.peak import gaussian
 from .model import Model
-from .spread import Groups
+from .spread import Groups, bartlett
 
 CHANCE = 0.004  # about how often data that follow the model draw a warning
 RATIO = 1.5
@@ -72,18 +72,13 @@ def misfits(model: Model) -> Iterator[str]:
         variance = np.maximum(groups.factor[useful] / groups.pooled, 1e-12)
         if useful.sum() < 2 or variance.max() <= RATIO**2 * variance.min():
             continue
-        if bartlett(variance, groups.df[useful]) < CHANCE / len(design.groups):
+        chance = chdtrc(len(variance) - 1, bartlett(variance, groups.df[useful]))
+        if chance < CHANCE / len(design.groups):
             narrow, *_, wide = values.categories[useful][np.argsort(variance)].tolist()
             yield (
                 f"The model has one sigma, but the outcome varies much more where {name} is "
                 f"{wide!r} than where it is {narrow!r}, so the intervals may mislead. {remedy}"
             )
-
-
-def bartlett(variance: Array, df: Array) -> float:
-    """The p-value of Bartlett's test that several variances are equal."""
-    statistic, k = df @ np.log(df @ variance / df.sum() / variance), len(df) - 1
-    return float(chdtrc(k, statistic / (1 + (np.sum(1 / df) - 1 / df.sum()) / (3 * k))))
 
 
 def refuse_small_units(model: Model) -> None:

@@ -16,6 +16,7 @@ from .inference.peak import Peak, find_peak
 from .inference.posterior import Likelihood, Posterior
 from .inference.thinning import approach
 from .priors import Prior, assign
+from .sandwich import sandwich
 from .spread import Groups, measurable
 
 
@@ -63,7 +64,10 @@ class Model:
             return [self._joint_peak()]
         spreads, group, prior = self._spread_peak(), self.groups.of_cell, self.means
         weight = 1 / self.family.factor(spreads.mode())[group]
-        likelihood = likelihood_of(self.design, self.family.kernel(), group, weight)
+        if self.groups.shared:
+            likelihood = sandwich(self.groups, self.starts[0], prior.tie, weight)[0]
+        else:
+            likelihood = likelihood_of(self.design, self.family.kernel(), group, weight)
         given = {i: each for i, each in self.given.items() if i < self.p}
         held = Posterior(likelihood, self.design.to_coefficients, prior.tie, prior.anchor, given)
         return [find_peak(*approach(held, self.starts), self.names), spreads]
@@ -71,9 +75,15 @@ class Model:
     def _joint_peak(self) -> Peak:
         design, free, (tie, anchor) = self.design, self.free[self.p :], self.default_prior()
         group, tilt = self.groups.of_cell if self.spread else 0, 1.0 - free
-        likelihood = likelihood_of(design, self.family, group, 1.0)
-        if self.measured and self.family.link == "identity":
-            squares, df = self.groups.extra() * free
+        normal = self.measured and self.family.link == "identity"
+        if normal and self.groups.shared:  # its outcomes have no residuals, so give it all of them
+            likelihood, spent = sandwich(self.groups, self.starts[0], self.means.tie, 1.0)
+            squares, df = self.groups.squares()
+            df += spent - self.groups.rows
+        else:
+            likelihood = likelihood_of(design, self.family, group, 1.0)
+            squares, df = self.groups.extra() * free if normal else (0, 0)
+        if normal:
             likelihood.sums[1] += (squares / np.bincount(likelihood.group))[likelihood.group]
             tilt -= df
         posterior = Posterior(likelihood, design.to_coefficients, tie, anchor, self.given, tilt)

@@ -1,6 +1,7 @@
 """Measuring the spread: which rows share one, and what their residuals say about it."""
 
 from collections.abc import Hashable
+from functools import cache
 
 import numpy as np
 import pandas as pd
@@ -11,7 +12,7 @@ from .._checks.frames import column
 from .design.basis import leverage, weighted_basis
 from .design.columns import Index, find_cells
 from .design.matrix import Design
-from .families import Gaussian
+from .families import Beta, Gaussian, means
 
 MOST_GROUPS = 64  # in a crossing
 
@@ -25,69 +26,57 @@ class Groups:
         Each group's sum of (y - mu)**2 over that of the family's Var(y), and its df.
     pooled : float
         The groups' average factor.
-    mirrored : bool
-        Whether two groups have much the same residuals, as the halves of pairs have.
-    shared, exact
-        How far each group shares its coefficients, from 0 to 1, and whether its own would fit it.
-    discord : bool
-        Whether the groups disagree about the coefficients by half as much as their rows vary.
+    exact, empty
+        Whether a group is constant or has no residual, and whether it has no events or only those.
+    shared : bool
+        Whether any coefficient rests on several groups, as the slope of y ~ G + x does.
     """
 
     def __init__(self, design: Design, family: Gaussian, mu: Array, names: list[Hashable]) -> None:
-        self.design, self.family = design, family
+        self.design, self.family, self.mu = design, family, mu
         self.columns = {name: design.factors[name] for name in names}
         self.of_cell, first = find_cells(list(self.columns.values()), len(mu))
         self.levels = [values[first].tolist() for values in self.columns.values()]
         self.labels = [", ".join(map(str, each)) for each in zip(*self.levels, strict=True)]
         self.of_row = self.of_cell[design.cell]
+        self.rows = np.bincount(self.of_row)
         self.cells = [np.flatnonzero(self.of_cell == j) for j in range(len(first))]
 
         variance, slope = (each[design.cell] for each in family.variance(mu))
         variance = np.maximum(variance, 1e-200) * design.size
         error = design.y - mu[design.cell] * design.size
-        q = weighted_basis(design.basis, np.bincount(design.cell, variance))
-        self._measure(error, variance, slope, q)
-        self._refit(error, variance, q)
+        self.information = np.bincount(design.cell, variance)
+        self.rounding = (4 * ROUNDING * abs(design.y).max()) ** 2
+        about_mean = design.y - means(self.of_row, design.y)[self.of_row]
+        least = np.minimum(self.sum(error**2), self.sum(about_mean**2))
+        self.exact = least / self.rows <= self.rounding
+        self.empty = (self.sum(variance) < 1e-3) & bool(family.least)
+        self._measure(error, variance, slope)
 
-    def _measure(self, error: Array, variance: Array, slope: Array, q: Array) -> None:
-        cell = self.design.cell
-        part = variance / np.bincount(cell, variance)[cell]
+    def _measure(self, error: Array, variance: Array, slope: Array) -> None:
+        cell, q = self.design.cell, weighted_basis(self.design.basis, self.information)
+        part = variance / self.information[cell]
         # The fit takes a share of each row's square, its leverage, and all of a lone row's.
         taken = leverage(q)[cell] * part
         mend = (taken < 1 - 1e-6) / np.maximum(1 - taken, 1e-6)
         total = self.sum(variance * (mend > 0)) + 1e-300
-        self.factor = self.sum(mend * error**2) / total
+        raw, share = self.sum(mend * error**2) / total, mend * variance / total[self.of_row]
 
         # Satterthwaite's df are 1 / noise: the sum of share * share * residual covariance**2.
-        share = mend * variance / total[self.of_row]
         weighted = q * np.bincount(cell, share * part)[:, None]
-        used = np.array([(weighted[mine].T @ q[mine]).ravel() for mine in self.cells])
-        covariance = used @ used.T + np.diag(self.sum(share**2 * (1 - 2 * taken)))
-        noise = np.diag(covariance)
-        self.mirrored = bool(np.triu(covariance > np.sqrt(np.outer(noise, noise)) / 2, 1).any())
+        used, own = (np.array([(a[m].T @ q[m]).ravel() for m in self.cells]) for a in (weighted, q))
+        noise = used @ used.T + np.diag(self.sum(share**2 * (1 - 2 * taken)))
+        # Through shared coefficients, one group's noise leaks into the residuals of the others.
+        leak = used @ own.T + np.diag(self.sum(share * (1 - 2 * taken)))
+        self.shared = bool(np.triu(own @ own.T, 1).max() > 1e-6)
+        unmix = np.linalg.inv(leak + 1e-9 * np.eye(len(raw))) if self.shared else np.eye(len(raw))
+        self.factor = np.maximum(unmix @ raw, raw / 4)
+        noise = np.diag(unmix @ noise @ unmix.T)
         # Clumps of few events, or shares near a bound, have a long tail: it costs a gamma's df.
         excess = np.maximum(self.factor, self.factor.mean()) - self.family.least
         skew = excess.clip(0) * self.sum(share * slope**2) / total
         self.df = np.where(noise > 0, 1 / (noise + 1.5 * skew), 0)
-        self.pooled = float(np.average(self.factor, weights=np.minimum(self.df, 1) + 1e-300))
-
-    def _refit(self, error: Array, variance: Array, q: Array) -> None:
-        """Fit each group's residuals again, as if it had all the coefficients to itself."""
-        cell, rows = self.design.cell, np.bincount(self.of_row)
-        root = np.sqrt(np.bincount(cell, variance))
-        pearson, own, rank = np.bincount(cell, error) / root, np.zeros(len(q)), np.zeros(len(rows))
-        for j, mine in enumerate(self.cells):
-            change, _, rank[j], _ = np.linalg.lstsq(q[mine], pearson[mine], rcond=1e-7)
-            own[mine] = q[mine] @ change
-        left = error - (own / root)[cell] * variance
-        self.exact = self.sum(left**2) / rows <= (4 * ROUNDING * abs(self.design.y).max()) ** 2
-        self.shared = np.clip(rank / np.bincount(self.of_cell, leverage(q)) - 1, 0, 1)
-        # Weigh the groups by what is left, as in Welch's analysis of variance.
-        within = (self.sum(left**2 / variance) + self.pooled) / (rows - rank + 1)
-        weight = np.maximum(within, self.family.least or 1e-300)[self.of_cell] ** -0.5
-        apart = np.linalg.lstsq(q * weight[:, None], own * weight)[1]
-        chance = rank.sum() - q.shape[1]  # what groups that agree would show
-        self.discord = bool(apart.sum() - chance > len(cell) / 2)  # at twice that, the peak splits
+        self.pooled = float(np.average(raw, weights=np.minimum(self.df, 1) + 1e-300))
 
     def sum(self, values: Array) -> Array:
         """Each group's total of a value that each row has."""
@@ -97,11 +86,10 @@ class Groups:
         """The square and the df that each group's spread is given beside those of its residuals.
 
         Four ratings of 3 do not show a sigma of zero, so they get one more row, an average one.
-        Groups that share coefficients are weighed by spreads that are unsure, so each gets up to
-        one more square: its own or, so that none decides alone, that of the middle group.
+        A group without events shows nothing at all, and takes the others' spread with its df.
         """
-        typical = self.shared * self.factor.clip(np.quantile(self.factor, 0.5, method="lower"))
-        return np.array([self.exact * self.pooled + typical, self.exact])
+        rows = np.maximum(self.exact | (self.df < 0.01), self.empty * self.df.sum())
+        return np.array([rows * self.pooled, rows])
 
     def squares(self) -> Array:
         """Each group's sum of squares and df, with the extra ones."""
@@ -112,6 +100,8 @@ class Groups:
         design, family, stuck = self.design, self.family, self.exact & free
         if lean:  # a group without residuals can lean on the others
             stuck &= self.exact.all() and self.pooled <= 1e-12 * (design.y.var() or np.inf)
+        elif self.shared:
+            stuck = free & [self._fits_itself(cells) for cells in self.cells]
         if family.spread == "sigma" and family.link != "log" and stuck.any():
             by = " and ".join(map(str, self.columns))
             where = "" if stuck.all() else f" where {by} is {self.labels[stuck.argmax()]!r}"
@@ -119,13 +109,21 @@ class Groups:
                 f"The model can fit {design.outcome} exactly{where}, so no spread is left to "
                 "estimate sigma from. It needs more rows than coefficients, and values that vary."
             )
-        if family.name == "Beta" and self.pooled < 1e-10:  # rounding would drown the likelihood
+        if isinstance(family, Beta) and free.any() and self.pooled < 1e-10:  # lost in rounding
             raise ValueError(
                 "The outcome varies too little for the beta family: its sigma is below 1e-10. "
                 "Use family='normal', on the logarithm if the shares are tiny."
             )
         squares, df = self.squares()
-        return np.asarray(family.spread_for(np.where(squares > 0, squares / df, 1)))
+        return np.asarray(family.spread_for(np.where(squares > self.rounding, squares / df, 1)))
+
+    def _fits_itself(self, cells: Index) -> bool:
+        """Whether a group would have no residual if it had all the coefficients to itself."""
+        design = self.design
+        rows = np.isin(design.cell, cells)
+        basis, left = design.basis[design.cell[rows]], (design.y - self.mu[design.cell])[rows]
+        left -= basis @ np.linalg.lstsq(basis, left, rcond=1e-7)[0]
+        return bool(np.mean(left**2) <= self.rounding)
 
     def find(self, data: pd.DataFrame) -> Index:
         """The group of each row of new data, or -1 for a combination that was not fitted."""
@@ -137,14 +135,30 @@ class Groups:
 
 
 def measurable(design: Design, family: Gaussian, mu: Array) -> Groups:
-    """Cross the formula's groups, leaving out the column with most levels until they will do."""
-    levels = {name: len(values.categories) for name, values in design.factors.items()}
-    names = [name for name in levels if levels[name] > 1]
-    while len(design.cells) > 1 and names:
+    """Cross the formula's groups, leaving out columns until the residuals can measure the rest."""
+
+    @cache
+    def crossing(*names: Hashable) -> Groups | None:
         k = design.count(*(design.factors[name] for name in names))
-        if k <= MOST_GROUPS:
-            groups = Groups(design, family, mu, names)
-            if k < 4 * np.median(groups.df) and not (groups.mirrored or groups.discord):
-                return groups
-        names.remove(max(reversed(names), key=levels.__getitem__))
+        groups = Groups(design, family, mu, list(names)) if k <= MOST_GROUPS else None
+        return groups if groups and k < 4 * np.median(groups.df) else None
+
+    def worth(name: Hashable) -> float:
+        """How far this column's spreads differ, by Akaike's criterion."""
+        if (groups := crossing(name)) is None:
+            return -np.inf
+        squares, df = groups.squares()
+        return bartlett(np.maximum(squares / df, family.least), df) - 2 * (len(df) - 1)
+
+    names = [name for name, values in design.factors.items() if len(values.categories) > 1]
+    while len(design.cells) > 1 and names:  # a lone predictor keeps its groups, however small
+        if groups := crossing(*names):
+            return groups
+        names.remove(min(names, key=worth))
     return Groups(design, family, mu, names)
+
+
+def bartlett(variance: Array, df: Array) -> float:
+    """Bartlett's statistic, which is chi-squared if the true variances are equal."""
+    statistic = df @ np.log(df @ variance / df.sum() / variance)
+    return float(statistic / (1 + (np.sum(1 / df) - 1 / df.sum()) / (3 * (len(df) - 1))))

@@ -165,6 +165,22 @@ def subgroups(r: Generator) -> Table:
     return data.assign(y=data.y + 2 * ((data.G == "B") & (data.sex == "male")))
 
 
+def noisy_site(r: Generator) -> Table:
+    """B gains nothing at the quiet site and 2 at the noisy one."""
+    site = np.arange(120) % 2
+    return table(*r.normal(2 * site * (np.arange(120) >= 60), 1 + 2 * site).reshape(2, 60), s=site)
+
+
+def slopes(r: Generator) -> Table:
+    data = normal(15, 1, 90, 1, x=r.normal(size=105))(r)
+    return data.assign(y=data.y + data.x * np.where(data.G == "A", 4, 1))
+
+
+def six_arms(r: Generator) -> Table:
+    y = r.normal(np.arange(6), [4, 4, 1, 1, 1, 1], (6, 6)).T.ravel()
+    return Table({"G": np.repeat(list("ABCDEF"), 6), "y": y, "sex": ["female", "male"] * 18})
+
+
 def three_groups(r: Generator) -> Table:
     y = np.r_[r.normal(0, 3, 8), r.normal(1, 1, 20), r.normal(0, 1, 20)]
     return Table({"G": np.repeat(["A", "B", "C"], [8, 20, 20]), "y": y})
@@ -192,7 +208,7 @@ def sparse(n: int, rate: float, log_ratio: float, excess: float = 0) -> Draw:
 
 
 def three_in_blocks(r: Generator) -> Table:
-    y = r.normal(r.normal(0, 3, 10) + [[0], [1], [0]], [[3], [3], [0.5]])
+    y = r.normal(r.normal(0, 3, 10) + [[0], [1], [0]], [[3.0], [3.0], [0.5]])
     return Table({"G": np.repeat(list("ABC"), 10), "y": y.ravel(), "unit": [*range(10)] * 3})
 
 
@@ -328,6 +344,9 @@ STUDIES = {
             1,
             model("y ~ site + G"),
         ),
+        Study("A larger gap at the noisier site", noisy_site, 1, model("y ~ G + C(s)")),
+        Study("A covariate whose slope differs, 15 and 90", slopes, 1, model("y ~ G + x")),
+        Study("Six arms of unequal spread, and sex", six_arms, 1, model("y ~ G + sex")),
         Study("Pairs, with a term for each", pairs, 1, model(UNITS)),
         Study("Three unequal conditions in blocks", three_in_blocks, 1, model(UNITS)),
         Study(

@@ -180,10 +180,10 @@ class Design:
         require_frame(data)
         table: Columns = {name: column(data, name, "formula") for name in self.cells}
         for name, values in table.items():
-            fitted = self.groups.get(name)
-            table[name] = (
-                columns.floats(values) if fitted is None else columns.among(values, fitted, name)
-            )
+            if name in self.groups:
+                table[name] = columns.among(values, self.groups[name], name)
+            else:  # I(x > 3) would take a missing x for False
+                table[name] = defined(columns.floats(values)[:, None], [name])[:, 0]
         sizes = columns.sizes(data, self.exposure, self.trials)
         return table, defined(sizes[:, None], [self.trials or self.exposure])[:, 0]
 

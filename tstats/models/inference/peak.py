@@ -10,7 +10,7 @@ from ..priors import Exponential, Normal
 from .posterior import Likelihood, Posterior, blocks
 
 # A function's value and two derivatives are weighted sums of it at five evenly spaced points.
-POINTS, ORDERS, STEP = np.arange(-2.0, 3.0)[:, None], np.arange(3)[:, None], 2.0**-6
+NODES, ORDERS, STEP = np.arange(-2.0, 3.0)[:, None], np.arange(3)[:, None], 2.0**-6
 WEIGHTS = np.array([[0, 0, 12, 0, 0], [1, -8, 0, 8, -1], [-1, 16, -30, 16, -1]]) / 12
 
 
@@ -45,8 +45,8 @@ def root_of(precision: Array) -> Array:
 def derivatives(likelihood: Likelihood, theta: Array) -> Array:
     """The `parts` of a Peak, found numerically, so that a family needs to supply none."""
     p = likelihood.basis.shape[1]
-    eta, parts = likelihood.basis @ theta[:p], np.zeros((3, 3, len(likelihood.weight)))
-    spreads = likelihood.least + np.exp(theta[p:] + STEP * POINTS)
+    eta, parts = likelihood.eta(theta[:, None])[:, 0], np.zeros((3, 3, len(likelihood.weight)))
+    spreads = likelihood.least + np.exp(theta[p:] + STEP * NODES)
     steps = np.full(max(len(theta) - p, 1), STEP)
     if likelihood.unit is not None:  # a power of two can be added to eta without rounding
         steps *= 2 ** np.floor(np.log2(spreads[2] if spreads.size else likelihood.unit))
@@ -56,7 +56,7 @@ def derivatives(likelihood: Likelihood, theta: Array) -> Array:
         group = group if np.ptp(group) else group[:1]
         spread: Number = spreads[:, None, group] if spreads.size else 1
         step = steps[group]
-        grid = likelihood.function(likelihood.sums[:, block], eta[block] + step * POINTS, spread)
+        grid = likelihood.function(likelihood.sums[:, block], eta[block] + step * NODES, spread)
         grid = grid.reshape(-1, 5, grid.shape[-1])
         change = WEIGHTS @ (grid - grid[:, 2:3])
         change[:, 0] = grid[:, 2]
@@ -117,6 +117,7 @@ def climb(posterior: Posterior, starts: list[Array], enough: float = 1e-9) -> tu
 
 def find_peak(posterior: Posterior, starts: list[Array], names: list[str]) -> Peak:
     """The highest point, with sigma on its own scale, or an error that says why there is none."""
+    # A dispersion keeps the peak of log(dispersion - 1), since its own is often on the bound.
     own = replace(posterior, tilt=posterior.tilt - (posterior.likelihood.least == 0))
     # A dispersion's peak is slow to pin down, and serves only to centre the proposals.
     peak, step = climb(own, starts, 1e-4 if own.likelihood.least else 1e-9)

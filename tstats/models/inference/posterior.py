@@ -34,6 +34,7 @@ class Likelihood:
     weight: Array
     least: int = 0  # that a spread can be
     unit: float | None = None  # of eta, if it has units and no spread shows them
+    offset: Array | None = None  # of each part's eta
 
     @cached_property
     def runs(self) -> list[slice]:
@@ -45,11 +46,15 @@ class Likelihood:
     def spreads(self, theta: Array) -> Array:
         return self.least + np.exp(theta[self.basis.shape[1] :])
 
+    def eta(self, theta: Array, parts: Index | slice = slice(None)) -> Array:
+        """The linear predictor of each part (a row) at each column of theta."""
+        eta: Array = np.dot(self.basis[parts], theta[: self.basis.shape[1]])
+        return eta if self.offset is None else np.add(eta, self.offset[parts, None], out=eta)
+
     def each(self, theta: Array, parts: Index | slice = slice(None)) -> Array:
         """The log likelihood of each part (a row) at each column of theta."""
-        eta = np.dot(self.basis[parts], theta[: self.basis.shape[1]])
         spread = for_parts(self.spreads(theta), self.group[parts])
-        return np.asarray(self.function(self.sums[:, parts, None], eta, spread))
+        return np.asarray(self.function(self.sums[:, parts, None], self.eta(theta, parts), spread))
 
 
 def for_parts(values: Array, group: Index) -> Number:

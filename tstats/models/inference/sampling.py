@@ -68,8 +68,10 @@ def posterior_draws(
         weights, ess = weigh(logs)
 
     # Systematic resampling: n evenly spaced pointers into the weights, laid end to end.
+    # Every other one of the even proposals would be a lopsided sample, so a surplus is shuffled.
+    order = rng.permutation(len(logs)) if len(logs) > n else np.arange(len(logs))
     pointers = (np.arange(n) + rng.random()) / n
-    kept = rng.permutation(np.searchsorted(np.cumsum(weights), pointers).clip(0, len(logs) - 1))
+    kept = rng.permutation(order.take(weights[order].cumsum().searchsorted(pointers), mode="clip"))
     draws = posterior.parameters(theta[:, kept])
     if not ess >= max(n, enough) / 5:
         away = abs(draws.mean(axis=1) - peak.mode()) / np.linalg.norm(peak.root(), axis=1)

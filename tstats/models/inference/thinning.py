@@ -41,7 +41,8 @@ def thinned(peak: Peak) -> Posterior:
         lambda n: peak.theta[:, None] + 2 * root @ rng.standard_normal((len(root), n)),
         error=0.02,
     )
-    fewer = {name: getattr(likelihood, name)[parts] for name in ("basis", "group")}
+    kept = {name: getattr(likelihood, name) for name in ("basis", "group", "offset")}
+    fewer = {name: values[parts] for name, values in kept.items() if values is not None}
     fewer |= {"sums": likelihood.sums[:, parts], "weight": likelihood.weight[parts] * times}
     fewer |= {"stratum": np.arange(len(parts))}  # each now stands alone
     return replace(peak.posterior, likelihood=replace(likelihood, **fewer))
