@@ -216,3 +216,11 @@ def test_priors_for_every_parameter_need_no_spread_in_the_data():
     priors = {"Intercept": ts.Normal(0, 10), "sigma": ts.Normal(2, 0.01)}
     fit = ts.quap("y ~ 1", pd.DataFrame({"y": [5.0]}), priors=priors, rng=1)
     assert fit.draws.Intercept.mean() == pytest.approx(5 * 100 / 104, abs=0.05)
+
+
+@pytest.mark.parametrize("trials", [[49], [5, 15, 29], [1, 20, 28], [7, 7, 11], [3, 9, 13, 24, 1]])
+def test_a_share_of_one_is_not_lost_to_rounding(trials):
+    data = pd.DataFrame({"G": ["A"] + ["B"] * len(trials), "k": [5, *trials], "n": [10, *trials]})
+    fit = ts.quap("k ~ G", data, family="binomial", trials="n", spread="assumed", rng=1)
+    sd = np.sqrt(2 * np.log(2 * sum(trials) + 1))  # with half a failure added
+    assert f"Normal(0.00, {sd:.3g})" in str(fit)

@@ -35,7 +35,10 @@ def wide_enough(distances: Array, least: float) -> float:
 def cell_means(design: Design, family: Gaussian) -> Array:
     """Each cell's mean on the link scale, and last that of all rows together."""
     link, size = LINKS[family.link].of, np.bincount(design.cell, design.size)
-    mean = means(design.cell, design.y) * (design.counts / size)
+    if family.least:  # counts add up exactly, so that 49 of 49 is exactly 1
+        mean = np.bincount(design.cell, design.y) / size
+    else:
+        mean = means(design.cell, design.y) * (design.counts / size)
     mean, size = np.append(mean, mean @ size / size.sum()), np.append(size, size.sum())
     # No events at all would be minus infinity, so such a cell is given half an event.
     extra = 1 if family.link == "logit" else size[-1] / max(2 * mean[-1] * size[-1], 1)
