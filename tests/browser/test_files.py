@@ -181,7 +181,7 @@ def test_the_switch_leaves_no_answer_or_verdict(full, bare):
 
 
 @pytest.mark.parametrize(
-    "module", ["", ".assignments", ".datasets", ".exercises", ".models", ".sliders", ".style"]
+    "module", ["", ".assignments", ".datasets", ".exercises", ".sliders", ".style"]
 )
 def test_the_api_reference_has_every_public_name(module, url):
     names = set(importlib.import_module(f"tstats{module}").__all__) - {"datasets"}

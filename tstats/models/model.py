@@ -14,7 +14,7 @@ from .families import LINKS, Gaussian
 from .first_fit import first_fit, likelihood_of
 from .inference.peak import Peak, find_peak
 from .inference.posterior import Likelihood, Posterior
-from .inference.thinning import approach
+from .inference.thinning import approach, condensed
 from .priors import Prior, assign
 from .sandwich import sandwich
 from .spread import Groups, measurable
@@ -75,15 +75,16 @@ class Model:
     def _joint_peak(self) -> Peak:
         design, free, (tie, anchor) = self.design, self.free[self.p :], self.default_prior()
         group, tilt = self.groups.of_cell if self.spread else 0, 1.0 - free
-        normal = self.measured and self.family.link == "identity"
-        if normal and self.groups.shared:  # its outcomes have no residuals, so give it all of them
+        measured = self.measured and self.family.link == "identity"
+        if measured and self.groups.shared:  # its outcomes have no residuals, so add them all
             likelihood, spent = sandwich(self.groups, self.starts[0], self.means.tie, 1.0)
             squares, df = self.groups.squares()
             df += spent - self.groups.rows
         else:
             likelihood = likelihood_of(design, self.family, group, 1.0)
-            squares, df = self.groups.extra() * free if normal else (0, 0)
-        if normal:
+            squares, df = self.groups.extra() * free if measured else (0, 0)
+        if type(self.family) is Gaussian:
+            likelihood = condensed(likelihood, self.starts[0])
             likelihood.sums[1] += (squares / np.bincount(likelihood.group))[likelihood.group]
             tilt -= df
         posterior = Posterior(likelihood, design.to_coefficients, tie, anchor, self.given, tilt)

@@ -22,13 +22,13 @@ def sandwich(groups: Groups, theta: Array, tie: Array, weight: Number) -> tuple[
     weighted = basis.T * groups.information
     bread, meat = weighted @ basis, (weighted * factor) @ basis
     # A trace of the prior leaves alone whatever the data cannot limit, such as a site of zeros.
-    along = basis @ np.linalg.inv(meat + tie.T @ tie * (groups.pooled / 10) ** 2)
-    # Weighted by 1 / factor, these rows have the precision bread @ inv(meat) @ bread, and each
-    # group's part in it is its part in the variance. That gives the interval Welch's df.
-    rows = basis + factor[:, None] * (along @ bread) - along @ meat
-    spent = np.einsum("ij,ij->i", along, basis) * groups.information * factor
+    solve = np.linalg.inv(meat + tie.T @ tie * (groups.pooled / 10) ** 2)
+    # Weighted by 1 / factor, the changed rows have the precision bread @ inv(meat) @ bread, and
+    # each group's part in it is its part in the variance. That gives the interval Welch's df.
+    change = (bread @ solve @ basis.T) * factor - meat @ solve @ basis.T
+    spent = np.einsum("ij,ij->j", solve @ basis.T, weighted) * factor
     # With the fitted means as their outcomes, all groups agree on where the peak is.
     fitted = groups.mu[design.cell] * design.size
     plain = likelihood_of(design, groups.family.kernel(), groups.of_cell, weight, fitted)
-    likelihood = replace(plain, basis=np.asfortranarray(rows), offset=(basis - rows) @ theta)
+    likelihood = replace(plain, basis=basis + change.T, offset=-theta @ change)
     return likelihood, np.asarray(np.bincount(groups.of_cell, spent), float)

@@ -63,8 +63,10 @@ class Groups:
         raw, share = self.sum(mend * error**2) / total, mend * variance / total[self.of_row]
 
         # Satterthwaite's df are 1 / noise: the sum of share * share * residual covariance**2.
-        weighted = q * np.bincount(cell, share * part)[:, None]
-        used, own = (np.array([(a[m].T @ q[m]).ravel() for m in self.cells]) for a in (weighted, q))
+        weight = np.bincount(cell, share * part)
+        mine = [(q.T.take(cells, axis=1), weight[cells]) for cells in self.cells]
+        used = np.array([((rows * w) @ rows.T).ravel() for rows, w in mine])
+        own = np.array([(rows @ rows.T).ravel() for rows, _ in mine])
         noise = used @ used.T + np.diag(self.sum(share**2 * (1 - 2 * taken)))
         # Through shared coefficients, one group's noise leaks into the residuals of the others.
         leak = used @ own.T + np.diag(self.sum(share * (1 - 2 * taken)))

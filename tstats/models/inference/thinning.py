@@ -13,11 +13,25 @@ import numpy as np
 from ..._checks.arrays import Array
 from ..design.columns import Index
 from .peak import Peak, climb, root_of
-from .posterior import Posterior, blocks
+from .posterior import Likelihood, Posterior, blocks
 
 Terms = Callable[[Index, Array], Array]  # of some rows (down) at some points (across)
 MANY = 5000  # parts
 POINTS = 32  # to begin with, and a quarter of them are kept back to check the result
+
+
+def condensed(normal: Likelihood, theta: Array) -> Likelihood:
+    """A normal likelihood is a sum of squares, which a row for each coefficient gives exactly."""
+    (n, squares, mean), k, width = normal.sums, normal.group.max() + 1, len(theta) + 1
+    if len(n) <= k * width:
+        return normal
+    table = np.vstack([normal.basis.T, mean - normal.eta(theta[:, None])[:, 0]]) * np.sqrt(n)
+    roots = [np.linalg.qr(table.compress(normal.group == j, axis=1).T, "r") for j in range(k)]
+    group = np.repeat(np.arange(k), [len(root) for root in roots])
+    n, squares = ((np.bincount(normal.group, v) / np.bincount(group))[group] for v in (n, squares))
+    rows = np.vstack(roots) / np.sqrt(n)[:, None]
+    basis, sums = rows[:, :-1], np.array([n, squares, rows[:, -1] + rows[:, :-1] @ theta])
+    return Likelihood(normal.function, sums, basis, group, group, np.ones(len(n)), unit=normal.unit)
 
 
 def approach(posterior: Posterior, starts: list[Array]) -> tuple[Posterior, list[Array]]:
