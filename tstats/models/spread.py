@@ -28,8 +28,9 @@ class Groups:
         The groups' average factor.
     exact, empty
         Whether a group is constant or has no residual, and whether it has no events or only those.
-    shared : bool
-        Whether any coefficient rests on several groups, as the slope of y ~ G + x does.
+    shared, mirrored : bool
+        Whether any coefficient rests on several groups, as the slope of y ~ G + x does, and
+        whether two groups have much the same residuals, as the halves of pairs have.
     """
 
     def __init__(self, design: Design, family: Gaussian, mu: Array, names: list[Hashable]) -> None:
@@ -68,6 +69,8 @@ class Groups:
         used = np.array([((rows * w) @ rows.T).ravel() for rows, w in mine])
         own = np.array([(rows @ rows.T).ravel() for rows, _ in mine])
         noise = used @ used.T + np.diag(self.sum(share**2 * (1 - 2 * taken)))
+        alike = noise > np.sqrt(np.outer(np.diag(noise), np.diag(noise))) / 2
+        self.mirrored = bool(np.triu(alike, 1).any())
         # Through shared coefficients, one group's noise leaks into the residuals of the others.
         leak = used @ own.T + np.diag(self.sum(share * (1 - 2 * taken)))
         self.shared = bool(np.triu(own @ own.T, 1).max() > 1e-6)
@@ -143,7 +146,7 @@ def measurable(design: Design, family: Gaussian, mu: Array) -> Groups:
     def crossing(*names: Hashable) -> Groups | None:
         k = design.count(*(design.factors[name] for name in names))
         groups = Groups(design, family, mu, list(names)) if k <= MOST_GROUPS else None
-        return groups if groups and k < 4 * np.median(groups.df) else None
+        return groups if groups and not groups.mirrored and k < 4 * np.median(groups.df) else None
 
     def worth(name: Hashable) -> float:
         """How far this column's spreads differ, by Akaike's criterion."""

@@ -367,7 +367,6 @@ STUDIES = {
         Study("Unequal exposure and varying rates", exposed(0.6), 1.5, RATES),
         Study("A few rows hold most of the exposure", exposed(1.5), 1.5, RATES, least=0.9),
         Study("Counts in pairs, mostly zeros", sparse(50, 0.08, 2), 2, log_scale(UNITS, 2)),
-        Study("The same, in clumps", sparse(30, 0.4, 1, 2), 1, log_scale(UNITS, 1)),
         Study("k of n, truly binomial", litters(), -0.15, SURVIVAL),
         Study("k of n, in litters that differ", litters(4), -0.15, SURVIVAL),
         Study("One total for each group", totals, 1.5, LIFT),
@@ -426,6 +425,12 @@ STUDIES = {
             means(pair="unit", scale="ratio"),
         ),
         Study(
+            "The same, in a few clumps",
+            sparse(30, 0.4, 1, 2),
+            np.e,
+            means(pair="unit", scale="ratio"),
+        ),
+        Study(
             "Titres in pairs, in doubling steps",
             in_pairs(15, lambda r, own: 2 ** r.normal(2 * own + [[5], [7]]).round()),
             4,
@@ -439,6 +444,7 @@ STUDIES = {
 SHORT = [
     Study("A difference of skewed means, 20 and 200", skewed(200, 20, 1.5, 1), 0, means()),
     Study("A handful of events, in one or two rows", counts(15, 0.2, 4), 0.1, POISSON),
+    Study("A few clumps of events, in pairs", sparse(30, 0.4, 1, 2), 1, log_scale(UNITS, 1)),
     Study(
         "Log odds, from 80 rows and 10 coefficients",
         many_predictors,
