@@ -429,6 +429,7 @@ STUDIES = {
             sparse(30, 0.4, 1, 2),
             np.e,
             means(pair="unit", scale="ratio"),
+            widest=2,
         ),
         Study(
             "Titres in pairs, in doubling steps",
