@@ -17,7 +17,8 @@ def likelihood_of(
     cell, sums = family.sums(design.y if y is None else y, design.cell, design.size)
     group, weight = (np.full(len(design.counts), each)[cell] for each in (group, weight))
     unit = design.y.std() / 10 if family.link == "identity" else None
-    parts = design.basis.T.take(cell, axis=1).T, group, design.strata[cell], weight
+    basis = design.basis.T.take(cell, axis=1).T  # each column stays in one piece, for speed
+    parts = basis, group, design.strata[cell], weight
     return Likelihood(family.log_likelihood, sums, *parts, unit=unit)
 
 

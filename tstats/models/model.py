@@ -75,21 +75,28 @@ class Model:
     def _joint_peak(self) -> Peak:
         design, free, (tie, anchor) = self.design, self.free[self.p :], self.default_prior()
         group, tilt = self.groups.of_cell if self.spread else 0, 1.0 - free
-        measured = self.measured and self.family.link == "identity"
-        if measured and self.groups.shared:  # its outcomes have no residuals, so add them all
-            likelihood, spent = sandwich(self.groups, self.starts[0], self.means.tie, 1.0)
-            squares, df = self.groups.squares()
-            df += spent - self.groups.rows
+        if type(self.family) is Gaussian:
+            likelihood, df = self._normal_likelihood()
+            tilt -= df
         else:
             likelihood = likelihood_of(design, self.family, group, 1.0)
-            squares, df = self.groups.extra() * free if measured else (0, 0)
-        if type(self.family) is Gaussian:
-            likelihood = condensed(likelihood, self.starts[0])
-            likelihood.sums[1] += (squares / np.bincount(likelihood.group))[likelihood.group]
-            tilt -= df
         posterior = Posterior(likelihood, design.to_coefficients, tie, anchor, self.given, tilt)
         starts = [np.append(start, np.log(self.seen)) for start in self.starts]
         return find_peak(*approach(posterior, starts), self.names)
+
+    def _normal_likelihood(self) -> tuple[Likelihood, Array]:
+        """The normal likelihood in a few rows, and the df that each sigma has beyond those rows."""
+        groups, theta = self.groups, self.starts[0]
+        if self.measured and groups.shared:  # its outcomes have no residuals, so add them all
+            likelihood, spent = sandwich(groups, theta, self.means.tie, 1.0)
+            squares, df = groups.squares()
+            df += spent - groups.rows
+        else:
+            likelihood = likelihood_of(self.design, self.family, groups.of_cell, 1.0)
+            squares, df = groups.extra() * (self.free[self.p :] & self.measured)
+        likelihood = condensed(likelihood, theta)
+        likelihood.sums[1] += (squares / np.bincount(likelihood.group))[likelihood.group]
+        return likelihood, df
 
     def _spread_peak(self) -> Peak:
         """Each spread gets the posterior that a normal variance would have from such residuals."""

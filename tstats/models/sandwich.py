@@ -17,8 +17,7 @@ from .spread import Groups
 
 def sandwich(groups: Groups, theta: Array, tie: Array, weight: Number) -> tuple[Likelihood, Array]:
     """That likelihood, about the unweighted fit theta, and the df that each group spends on it."""
-    design, basis, (squares, df) = groups.design, groups.design.basis, groups.squares()
-    factor = np.maximum(squares / df, groups.family.least)[groups.of_cell]
+    design, basis, factor = groups.design, groups.design.basis, groups.settled()[groups.of_cell]
     weighted = basis.T * groups.information
     bread, meat = weighted @ basis, (weighted * factor) @ basis
     # A trace of the prior leaves alone whatever the data cannot limit, such as a site of zeros.
@@ -28,7 +27,6 @@ def sandwich(groups: Groups, theta: Array, tie: Array, weight: Number) -> tuple[
     change = (bread @ solve @ basis.T) * factor - meat @ solve @ basis.T
     spent = np.einsum("ij,ij->j", solve @ basis.T, weighted) * factor
     # With the fitted means as their outcomes, all groups agree on where the peak is.
-    fitted = groups.mu[design.cell] * design.size
-    plain = likelihood_of(design, groups.family.kernel(), groups.of_cell, weight, fitted)
+    plain = likelihood_of(design, groups.family.kernel(), groups.of_cell, weight, groups.fitted)
     likelihood = replace(plain, basis=basis + change.T, offset=-theta @ change)
     return likelihood, np.asarray(np.bincount(groups.of_cell, spent), float)

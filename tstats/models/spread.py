@@ -34,23 +34,22 @@ class Groups:
     """
 
     def __init__(self, design: Design, family: Gaussian, mu: Array, names: list[Hashable]) -> None:
-        self.design, self.family, self.mu = design, family, mu
+        self.design, self.family, self.fitted = design, family, mu[design.cell] * design.size
         self.columns = {name: design.factors[name] for name in names}
         self.of_cell, first = find_cells(list(self.columns.values()), len(mu))
         self.levels = [values[first].tolist() for values in self.columns.values()]
         self.labels = [", ".join(map(str, each)) for each in zip(*self.levels, strict=True)]
         self.of_row = self.of_cell[design.cell]
         self.rows = np.bincount(self.of_row)
-        self.cells = [np.flatnonzero(self.of_cell == j) for j in range(len(first))]
 
         variance, slope = (each[design.cell] for each in family.variance(mu))
         variance = np.maximum(variance, 1e-200) * design.size
-        error = design.y - mu[design.cell] * design.size
+        error = design.y - self.fitted
         self.information = np.bincount(design.cell, variance)
         self.rounding = (4 * ROUNDING * abs(design.y).max()) ** 2
         about_mean = design.y - means(self.of_row, design.y)[self.of_row]
-        least = np.minimum(self.sum(error**2), self.sum(about_mean**2))
-        self.exact = least / self.rows <= self.rounding
+        left = np.minimum(self.sum(error**2), self.sum(about_mean**2))
+        self.exact = left / self.rows <= self.rounding
         self.empty = (self.sum(variance) < 1e-3) & bool(family.least)
         self._measure(error, variance, slope)
 
@@ -65,7 +64,8 @@ class Groups:
 
         # Satterthwaite's df are 1 / noise: the sum of share * share * residual covariance**2.
         weight = np.bincount(cell, share * part)
-        mine = [(q.T.take(cells, axis=1), weight[cells]) for cells in self.cells]
+        members = (np.flatnonzero(self.of_cell == j) for j in range(len(raw)))
+        mine = [(q.T.take(cells, axis=1), weight[cells]) for cells in members]
         used = np.array([((rows * w) @ rows.T).ravel() for rows, w in mine])
         own = np.array([(rows @ rows.T).ravel() for rows, _ in mine])
         noise = used @ used.T + np.diag(self.sum(share**2 * (1 - 2 * taken)))
@@ -75,7 +75,7 @@ class Groups:
         leak = used @ own.T + np.diag(self.sum(share * (1 - 2 * taken)))
         self.shared = bool(np.triu(own @ own.T, 1).max() > 1e-6)
         unmix = np.linalg.inv(leak + 1e-9 * np.eye(len(raw))) if self.shared else np.eye(len(raw))
-        self.factor = np.maximum(unmix @ raw, raw / 4)
+        self.factor = np.maximum(unmix @ raw, raw / 4)  # by chance, unmixing can go below zero
         noise = np.diag(unmix @ noise @ unmix.T)
         # Clumps of few events, or shares near a bound, have a long tail: it costs a gamma's df.
         excess = np.maximum(self.factor, self.factor.mean()) - self.family.least
@@ -91,6 +91,7 @@ class Groups:
         """The square and the df that each group's spread is given beside those of its residuals.
 
         Four ratings of 3 do not show a sigma of zero, so they get one more row, an average one.
+        So does a group whose residuals have next to no df, such as a single row.
         A group without events shows nothing at all, and takes the others' spread with its df.
         """
         rows = np.maximum(self.exact | (self.df < 0.01), self.empty * self.df.sum())
@@ -100,13 +101,18 @@ class Groups:
         """Each group's sum of squares and df, with the extra ones."""
         return np.asarray([self.df * self.factor, self.df] + self.extra())
 
+    def settled(self) -> Array:
+        """Each group's factor with the extra squares, and no less than the family allows."""
+        squares, df = self.squares()
+        return np.asarray(np.maximum(squares / df, self.family.least))
+
     def spreads(self, free: NDArray[np.bool_], lean: bool) -> Array:
         """Roughly each group's spread, or an error if a sigma has nothing to rest on."""
         design, family, stuck = self.design, self.family, self.exact & free
         if lean:  # a group without residuals can lean on the others
             stuck &= self.exact.all() and self.pooled <= 1e-12 * (design.y.var() or np.inf)
         elif self.shared:
-            stuck = free & [self._fits_itself(cells) for cells in self.cells]
+            stuck = free & [self._fits_itself(j) for j in range(len(free))]
         if family.spread == "sigma" and family.link != "log" and stuck.any():
             by = " and ".join(map(str, self.columns))
             where = "" if stuck.all() else f" where {by} is {self.labels[stuck.argmax()]!r}"
@@ -122,11 +128,10 @@ class Groups:
         squares, df = self.squares()
         return np.asarray(family.spread_for(np.where(squares > self.rounding, squares / df, 1)))
 
-    def _fits_itself(self, cells: Index) -> bool:
+    def _fits_itself(self, group: int) -> bool:
         """Whether a group would have no residual if it had all the coefficients to itself."""
-        design = self.design
-        rows = np.isin(design.cell, cells)
-        basis, left = design.basis[design.cell[rows]], (design.y - self.mu[design.cell])[rows]
+        design, rows = self.design, self.of_row == group
+        basis, left = design.basis[design.cell[rows]], (design.y - self.fitted)[rows]
         left -= basis @ np.linalg.lstsq(basis, left, rcond=1e-7)[0]
         return bool(np.mean(left**2) <= self.rounding)
 
@@ -152,8 +157,7 @@ def measurable(design: Design, family: Gaussian, mu: Array) -> Groups:
         """How far this column's spreads differ, by Akaike's criterion."""
         if (groups := crossing(name)) is None:
             return -np.inf
-        squares, df = groups.squares()
-        return bartlett(np.maximum(squares / df, family.least), df) - 2 * (len(df) - 1)
+        return bartlett(groups.settled(), groups.squares()[1]) - 2 * (len(groups.df) - 1)
 
     names = [name for name, values in design.factors.items() if len(values.categories) > 1]
     while len(design.cells) > 1 and names:  # a lone predictor keeps its groups, however small

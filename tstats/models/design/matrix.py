@@ -100,7 +100,7 @@ class Design:
         # patsy spreads a comparison such as I(y > 3) over a False and a True column.
         if matrix.shape[1] > 1 and not matrix.design_info.column_names[-1].endswith("[True]"):
             raise ValueError(f"formula: the outcome {self.outcome} must be one column of numbers.")
-        return defined(np.asarray(matrix)[:, -1:], [self.outcome])[:, 0]
+        return defined(np.asarray(matrix)[:, -1], [self.outcome])
 
     def _learn(self) -> None:
         """Let patsy learn the levels, and the means for center()."""
@@ -183,9 +183,9 @@ class Design:
             if name in self.groups:
                 table[name] = columns.among(values, self.groups[name], name)
             else:  # I(x > 3) would take a missing x for False
-                table[name] = defined(columns.floats(values)[:, None], [name])[:, 0]
+                table[name] = defined(columns.floats(values), [name])
         sizes = columns.sizes(data, self.exposure, self.trials)
-        return table, defined(sizes[:, None], [self.trials or self.exposure])[:, 0]
+        return table, defined(sizes, [self.trials or self.exposure])
 
 
 def keep_missing() -> Any:
@@ -196,7 +196,7 @@ def keep_missing() -> Any:
 
 
 def defined(matrix: Array, names: list[Any]) -> Array:
-    """The matrix, if each of its values is a number."""
+    """The matrix or single column, if each of its values is a number."""
     if not np.isfinite(matrix).all():
         raise ValueError(
             f"{names[np.isfinite(matrix).all(axis=0).argmin()]} is missing or infinite in some "
