@@ -14,7 +14,7 @@ from ._checks.options import Alternative, check_alternative, probability
 from ._checks.samples import Samples
 from ._checks.ties import differences, pooled_values, tally
 from .distributions import placements, rank_sums
-from .distributions.tails import pvalue_from_tails
+from .distributions.tails import pvalue_from_tails, tail_area
 from .results import Interval
 from .results.ranks import RankTest, Superiority
 
@@ -65,7 +65,7 @@ def superiority_test(samples: Samples, alternative: Alternative, level: float) -
     per_trial = _variance_per_trial(estimate, in_x, in_y)
     statistic = float((estimate - 0.5) / np.sqrt(per_trial * 0.5 * 0.5))
     below, above, exact = special.ndtr(statistic), special.ndtr(-statistic), False
-    critical = special.ndtri((1 + level) / 2 if alternative == "two-sided" else level)
+    critical = -special.ndtri(tail_area(1 - level, alternative))
     low, high = _wilson(estimate, per_trial, critical)
     method = "Brunner-Munzel score test"
 

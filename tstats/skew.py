@@ -17,7 +17,7 @@ from ._checks.arrays import Array
 from ._checks.options import Alternative
 from ._checks.samples import Samples
 from .distributions.t import t_critical, t_pvalue
-from .distributions.tails import pvalue_from_tails
+from .distributions.tails import pvalue_from_tails, tail_area
 from .results import Interval
 from .results.ttest import TTest
 from .ttests import t_interval
@@ -112,6 +112,6 @@ def skewed_test(
 
 def _interval(test: TTest, tail: GammaTail) -> Interval:
     low, high = t_interval(test.estimate, test.se, test.df, test.alternative, test.level)
-    area = (1 - test.level) / (2 if test.alternative == "two-sided" else 1)
+    area = tail_area(1 - test.level, test.alternative)
     limit = test.estimate + tail.side * tail.reach(area)
     return Interval(low, max(high, limit)) if tail.side > 0 else Interval(min(low, limit), high)

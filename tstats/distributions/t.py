@@ -6,6 +6,7 @@ from scipy import special
 
 from .._checks.arrays import Number
 from .._checks.options import Alternative
+from .tails import tail_area
 
 # From SciPy 1.15 these two are Boost's routines. A browser has 1.14, where they are older ones that
 # fail in the tails, and where Boost's go by the names that stats.nct and stats.ncf call.
@@ -28,7 +29,7 @@ def t_pvalue(t: Number, df: Number, alternative: Alternative) -> Number:
 
 def t_critical(df: Number, alpha: Number, alternative: Alternative) -> Number:
     """The positive t that leaves alpha beyond it, split between the tails if there are two."""
-    return -special.stdtrit(df, alpha / 2 if alternative == "two-sided" else alpha)
+    return -special.stdtrit(df, tail_area(alpha, alternative))
 
 
 def noncentral_beyond(t: Number, df: Number, shift: Number, alternative: Alternative) -> Number:

@@ -7,10 +7,16 @@ from math import exp, log
 import scipy  # its slow submodules load on first use
 from scipy import special
 
+from .._checks.arrays import Number
 from .._checks.options import Alternative
 
 # Given a true value and a side, -1 or 1: the chance of an estimate that far to that side, or more.
 Tail = Callable[[float, int], float]
+
+
+def tail_area(alpha: Number, alternative: Alternative) -> Number:
+    """The part of alpha that lies in one tail: half of it if the test is two-sided."""
+    return alpha / 2 if alternative == "two-sided" else alpha
 
 
 def pvalue_from_tails(below: float, above: float, alternative: Alternative) -> float:
@@ -31,7 +37,7 @@ def invert(
 
     A ratio, which cannot be negative, is walked by its logarithm.
     """
-    goal = special.ndtri((1 - level) / (2 if alternative == "two-sided" else 1))
+    goal = special.ndtri(tail_area(1 - level, alternative))
     forth, back = (log, exp) if ends[0] >= 0 else (float, float)
     least, most = (forth(min(max(end, 1e-30), 1e30) if ends[0] >= 0 else end) for end in ends)
 
