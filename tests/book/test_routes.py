@@ -1,4 +1,4 @@
-"""The cheat sheet and the tables of chapters 4 and 16 give the same routes, and each is sound.
+"""The cheat sheet and the tables of chapter 4 give the same routes, and each is sound.
 
 A route is tied to a simulated study by running the printed call on that study's data, where it
 must give the very interval or p-value that the simulation judges. A call that has no study, since
@@ -137,6 +137,10 @@ TYPED = {
 }
 
 
+def text_of(chapter):
+    return "\n".join(cell.source for cell in nbformat.read(BOOK / f"{chapter}.ipynb", 4).cells)
+
+
 def run(route, **names):
     exec(IMPORTS, names)
     return eval(ROUTES[route], names)
@@ -176,16 +180,22 @@ def test_every_branch_ends_in_a_named_call_that_is_tested():
     assert ROUTES.keys() == {*INTERVALS, *PVALUES, *KNOWN, *PLANS, "Two 95th percentiles"}
 
 
-@pytest.mark.parametrize("chapter", ["variants/choosing", "glms/your_own_data"])
-def test_a_chapters_table_gives_the_calls_of_the_cheat_sheet(chapter):
-    text = "\n".join(cell.source for cell in nbformat.read(BOOK / f"{chapter}.ipynb", 4).cells)
-    tables = re.findall(r"\| The call \|\n.*\n((?:\|.*\n?)+)", text)
+def test_chapter_4_gives_the_calls_of_the_cheat_sheet():
+    tables = re.findall(r"\| The call \|\n.*\n((?:\|.*\n?)+)", text_of("variants/choosing"))
     rows = [
         re.fullmatch(r"\| \*\*(.+?)\*\*.* \| `(.+)` \|", row).groups()
         for row in "".join(tables).splitlines()
     ]
     assert len(rows) >= 15
     assert [(route, call) for route, call in rows if ROUTES.get(route) != call] == []
+
+
+def test_each_option_that_chapter_16_adds_makes_a_call_of_the_cheat_sheet():
+    text = text_of("glms/your_own_data")
+    options = re.findall(r"\| `((?:pair|unit|adjust|scale)=[^`]+)` \|$", text, re.MULTILINE)
+    calls = {f'ts.compare(data, "y", by="group", {option})' for option in options}
+    assert len(calls) == 7
+    assert calls <= set(ROUTES.values())
 
 
 @pytest.mark.parametrize(
