@@ -243,6 +243,21 @@ def test_brunner_munzel_covers_in_small_samples(n_x, sd, n_y, truth):
     assert np.mean([result.ci.low < truth < result.ci.high for result in results]) > 0.925
 
 
+@pytest.mark.parametrize(("groups", "n"), [(3, 5), (3, 6), (4, 6), (5, 7)])
+def test_small_groups_that_do_not_overlap_pass_bonferronis_correction(groups, n):
+    data = pd.DataFrame({"y": np.arange(groups * n), "g": np.repeat(list("abcde")[:groups], n)})
+    table = ts.compare_many(data, "y", by="g", scale="ranks").table
+    assert (table.pvalue < 0.05).all() and ((table.low > 0.5) | (table.high < 0.5)).all()
+
+
+@pytest.mark.parametrize(("n", "alpha"), [(5, 0.05 / 3), (6, 0.05), (6, 0.05 / 3), (7, 0.005)])
+def test_between_small_groups_that_are_alike_its_size_is_near_alpha(n, alpha):
+    """Every order of the values is then equally likely, so the size can be counted."""
+    splits = ((x, np.setdiff1d(range(2 * n), x)) for x in combinations(range(2 * n), n))
+    size = np.mean([ts.brunner_munzel(x, y).pvalue < alpha for x, y in splits])
+    assert 0.7 * alpha < size < 1.2 * alpha
+
+
 def scipys_brunner_munzel(x, y, axis):
     with np.errstate(all="ignore"):
         w = -stats.brunnermunzel(x, y, axis=axis, distribution="normal").statistic

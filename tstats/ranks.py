@@ -75,9 +75,10 @@ def superiority_test(samples: Samples, alternative: Alternative, level: float) -
         method = "Brunner-Munzel permutation test" + ", exact" * exact
         # Where a limit would contradict this test, its variance is rescaled to match the test's z.
         z_above, z_below = -special.ndtri(np.clip([above, below], 1e-16, 1 - 1e-16))
-        if (low > 0.5) != (z_above > critical):
+        beyond = critical + 1e-9  # a p-value of exactly alpha does not reject
+        if (low > 0.5) != (z_above > beyond):
             low = _rescaled(estimate, per_trial, critical, z, z_above)
-        if (high < 0.5) != (z_below > critical):
+        if (high < 0.5) != (z_below > beyond):
             high = 1 - _rescaled(1 - estimate, per_trial, critical, -z, z_below)
 
     pvalue, effect = pvalue_from_tails(below, above, alternative), 2 * estimate - 1
@@ -93,9 +94,10 @@ def _variance_per_trial(estimate: float, in_x: Number, in_y: Number) -> float:
         n, others = own.sum(), other.sum()
         shares = _beaten(other) / others
         squares, df = own @ (shares - own @ shares / n) ** 2, n - 1
-        # A few values can agree by luck, so one more is imagined, of the greatest variance, 1/4.
-        # It is shared between the groups, and most of it goes to the smaller.
-        part = others / (n + others)
+        # A few values can agree by luck, so one more is imagined, with a part of the greatest
+        # variance, 1/4. Between groups of one size, where unequal spreads do little harm, the part
+        # is a third, as if the groups were alike. Beside a far larger group it is the whole.
+        part = others / (2 * n + others)
         per_trial += (squares + part * n / df / 4) / (df * most + 1 / 4) / n
         if_apart += part / df
     return max(per_trial, if_apart * (2 * estimate - 1) ** 2)  # nothing beats no overlap
