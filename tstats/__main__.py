@@ -153,6 +153,7 @@ def _parser() -> argparse.ArgumentParser:
     add("--roster", type=Path, metavar="FILE", help="the platform's export, or a list of IDs")
     add("--id-column", metavar="HEADING", help="which column of the roster holds the IDs")
     add("--column", metavar="NAME", help="the assignment's name in the gradebook")
+    add("--out-of", type=float, metavar="100", help="its maximum there, if the roster has none")
     add("--force", action="store_true", help="drop students marked before who are now absent")
     add("--questions", type=Path, metavar="FILE", help="the file that `assign` was given")
 

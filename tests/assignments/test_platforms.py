@@ -15,7 +15,8 @@ github.com/moodle/moodle
     whose record is newer than the worksheet's "Last modified (grade)"
   mod/assign/feedback/file/importziplib.php (0203d8f2): `is_valid_filename_for_import`, and
     `import_zip_files`, which creates that record
-  grade/import/csv/classes/load_data.php (0289d8c7): a blank ID keeps the student of the row above
+  grade/import/csv/classes/load_data.php (0289d8c7): a blank ID keeps the student of the row above,
+    and `update_grade_item` takes a mark as it stands, whatever the maximum
 """
 
 import csv
@@ -295,20 +296,55 @@ def test_without_a_roster_both_who_typed_one_id_are_marked_until_one_is_moved(co
     }
 
 
-def test_moodles_gradebook_is_matched_by_name_and_uploaded_by_a_column_without_blanks(course):
+WEEK_1 = "Assignment: Week 1 (Real)"
+
+
+def moodles_gradebook(course, marks=None):
     zipped, roster = small_class(course, Moodle())
-    header = ["First name", "Last name", "ID number", "Email address", "Assignment: Week 1 (Real)"]
+    header = ["First name", "Last name", "ID number", "Email address", WEEK_1]
     header += ["Course total (Real)", "Last downloaded from this course"]
-    people = [[n, "Ö'Neil", ID[n] * (n != "Ben"), f"{n}@example.org", "-", "-", 1] for n in NAMES]
-    course.grade(zipped, roster=write(roster, [header, *people]))
-    rows = rows_of(course.marks / "upload.csv")
-    assert list(rows[0]) == [*header[:2], *header[3:5]]
-    assert "out of 6, which must be its maximum" in course.result.upload
-    assert {row["First name"]: row[header[4]] for row in rows} == {
-        "Ada": "3",
-        "Ben": "2",
-        "Cyd": "0",
-    }
+    people = [
+        [n, "Ö'Neil", ID[n] * (n != "Ben"), f"{n}@example.org", (marks or {}).get(n, "-"), "-", 1]
+        for n in NAMES
+    ]
+    return zipped, write(roster, [header, *people])
+
+
+def uploaded_to_week_1(course):
+    return {row["First name"]: row[WEEK_1] for row in rows_of(course.marks / "upload.csv")}
+
+
+def test_moodles_gradebook_is_matched_by_name_and_uploaded_by_a_column_without_blanks(course):
+    zipped, roster = moodles_gradebook(course)
+    course.grade(zipped, roster=roster, out_of=6)
+    columns = list(rows_of(course.marks / "upload.csv")[0])
+    assert columns == ["First name", "Last name", "Email address", WEEK_1]
+    assert uploaded_to_week_1(course) == {"Ada": "3", "Ben": "2", "Cyd": "0"}
+
+
+def test_moodles_gradebook_gets_no_totals_until_its_maximum_is_given(course, capsys):
+    zipped, roster = moodles_gradebook(course)
+    assert course.grade(zipped, roster=roster)[ID["Ada"]]["total"] == "3"
+    assert uploaded_to_week_1(course) == {}
+    advice = re.search(r"add (--out-of 100)", course.result.upload)[1].split()
+    command = ["grade", course.assignment, zipped, "-o", course.marks, "--roster", roster, *advice]
+    assert main(list(map(str, command))) == 0
+    assert "scaled from 6 points to its 100" in capsys.readouterr().out
+    assert uploaded_to_week_1(course) == {"Ada": "50", "Ben": "33.33", "Cyd": "0"}
+
+    zipped, roster = moodles_gradebook(course, {"Ada": "50.00", "Ben": "40.00"})
+    course.grade(zipped, roster=roster, out_of=100)
+    assert uploaded_to_week_1(course) == {"Ada": "50", "Cyd": "0"}  # Ben's was entered by hand
+
+
+@pytest.mark.parametrize(
+    ("out_of", "words"), [(20, "out of 100"), (0, "maximum"), (float("nan"), "finite")]
+)
+def test_a_maximum_that_cannot_be_right_is_refused(course, platform, out_of, words):
+    zipped, roster = small_class(course, platform, most="100")
+    with pytest.raises(ValueError, match=words):
+        course.grade(zipped, roster=roster, out_of=out_of)
+    assert not course.marks.exists()
 
 
 def test_a_namesake_is_known_by_any_notebook_that_has_their_id(course):

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from tqdm import tqdm
 
+from ..._checks.options import finite
 from ..plan import Plan
 from ..saving import save
 from .answers import mark
@@ -23,7 +24,7 @@ from .stamp import STAMP, read_stamp
 from .students import find_owners, note_likenesses
 from .submission import Submission
 from .tables import as_row, changes_since
-from .upload import as_upload, find_column, respect_platform
+from .upload import as_upload, find_column, respect_platform, with_maximum
 from .written import add_marks
 
 
@@ -48,6 +49,7 @@ def grade(
     roster: str | PathLike[str] | None = None,
     id_column: str | None = None,
     column: str | None = None,
+    out_of: float | None = None,
     questions: str | PathLike[str] | None = None,
     force: bool = False,
 ) -> Grades:
@@ -67,6 +69,8 @@ def grade(
         That column's heading, if it is an unusual one.
     column : str, optional
         The assignment's name in the gradebook, if it is not the notebook's.
+    out_of : float, optional
+        The assignment's maximum in the gradebook, if the roster does not give it.
     questions : path, optional
         The private file that `assign` was given.
     force : bool
@@ -77,6 +81,8 @@ def grade(
         raise ValueError(f"The output is {output}; give a folder for the marks, not a file.")
     if (id_column or column) and not roster:
         raise ValueError("--id-column and --column name columns of the roster; give --roster too.")
+    if out_of is not None and finite("--out-of", out_of) <= 0:
+        raise ValueError(f"--out-of is {out_of:g}; give the assignment's maximum, such as 100.")
     paths = [submissions] if isinstance(submissions, str | PathLike) else submissions
     sources = list({Path(path).resolve(): Path(path) for path in paths}.values())
     plan, issued = read_assignment(Path(assignment), Path(questions) if questions else None)
@@ -106,7 +112,7 @@ def grade(
     add_totals(works, plan, listed, overrides)
     for work in works:
         weigh_rivals(work, plan)
-    target = find_column(listed, plan, column, stamp)
+    target = with_maximum(find_column(listed, plan, column, stamp), listed, out_of)
     respect_platform(works, plan, listed, target, stamp)
 
     # Work out every file before any is written, so that a refusal changes none.

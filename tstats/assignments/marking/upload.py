@@ -1,7 +1,7 @@
 """The totals for the platform's gradebook. They replace no mark that someone else put there."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from ..._display.text import count
 from ..plan import Plan
@@ -14,6 +14,7 @@ from .submission import Submission
 # Canvas's importer knows its columns by their order.
 CANVAS = ["Student", "LastName", "FirstName", "ID", "SIS User ID", "SIS Login ID", "Section"]
 ITEM = re.compile(r"\(\d+\)$|^Assignment: .*\(Real\)$")  # a column of Canvas's, or of Moodle's
+MOODLES = re.compile(r"\((Real|Percentage|Letter)\)$")  # any column of marks in its gradebook
 EXCUSED = "EX"
 NO_MARK = ("", "-", "N/A", EXCUSED)
 
@@ -25,6 +26,11 @@ class Column:
     name: str
     most: float | None
     passed_over: str = ""  # the title of one that might have been meant, but holds other marks
+    needs_most: bool = False  # no total can be scaled until the instructor gives the maximum
+
+    @property
+    def takes_marks(self) -> bool:
+        return self.most != 0 and not self.needs_most
 
     def scaled(self, total: float, points: float) -> float:
         """The mark here for a total out of so many points."""
@@ -70,6 +76,20 @@ def find_column(roster: Roster, plan: Plan, named: str | None, stamp: Stamp) -> 
     return guess
 
 
+def with_maximum(column: Column, roster: Roster, out_of: float | None) -> Column:
+    """The column, with the maximum that the instructor gave if the roster has none."""
+    if out_of is None:
+        # Moodle imports a mark as it stands, and its assignments are out of 100 unless changed.
+        is_moodle = roster.platform == "Moodle" or any(map(MOODLES.search, roster.titles.values()))
+        return replace(column, needs_most=is_moodle and column.most is None)
+    if column.most not in (None, out_of):
+        raise ValueError(
+            f"--out-of is {out_of:g}, but the roster says that the assignment is out of "
+            f"{column.most:g}. Leave --out-of out, or export the roster again."
+        )
+    return replace(column, most=out_of)
+
+
 def _column(roster: Roster, name: str) -> Column:
     if roster.platform == "Moodle":
         return Column(name, _exported_number(next(iter(roster.students.values()))["maximum grade"]))
@@ -97,7 +117,7 @@ def respect_platform(
             del offered[: is_there.index(True)]
         if work.kept:
             _keep(work, held, column, plan)
-        elif held and work.final and column.most != 0:
+        elif held and work.final and column.takes_marks:
             is_ours = any(column.holds(row, [*offered, [work.total or 0, plan.points]]))
             if not is_ours and not _is_same_mark(work.replaces, held):
                 ours = column.scaled(work.total or 0, plan.points)
@@ -127,8 +147,8 @@ def as_upload(
     """The file that the platform imports, and a sentence about it. The stamp notes its totals."""
     students = roster.students or {work.id: Row(id=work.id) for work in works}
     # A total that is not final has no row, since an empty cell would erase a mark on the platform.
-    final = [w for w in works if w.final and not w.kept and w.id in students and column.most != 0]
-    final = [work for work in final if students[work.id][column.name] != EXCUSED]
+    final = [w for w in works if w.final and not w.kept and w.id in students]
+    final = [w for w in final if column.takes_marks and students[w.id][column.name] != EXCUSED]
     titles, top = dict(roster.titles) or {"id": "id"}, []
     if roster.platform == "Moodle":  # the comments that are there stay as they are
         keep = [name for name in titles if name not in ("online text", "feedback comments")]
@@ -167,10 +187,15 @@ def _where(plan: Plan, roster: Roster, column: Column) -> str:
     where = f"in {'a new' if is_new else 'the'} column {title!r}"
     if column.most == 0:
         where += ", which is worth 0 points. To upload any, give it points and export again"
+    elif column.needs_most:
+        where += (
+            ", whose maximum is not in Moodle's export. To upload any, add --out-of 100, or "
+            "whatever its maximum grade is there"
+        )
     elif column.most not in (None, plan.points):
         where += f", scaled from {plan.points:g} points to its {column.most:g}"
     elif column.most is None and roster.students and roster.platform != "Canvas":
-        where += f", out of {plan.points:g}, which must be its maximum"
+        where += f", out of {plan.points:g}, which must be its maximum unless you give --out-of"
     if column.passed_over:
         where += f", since {column.passed_over!r} holds other marks"
     if is_new and any(map(ITEM.search, roster.titles.values())):
