@@ -40,7 +40,9 @@ def power(
         The number of units in each group, or of pairs. Arrays of `d` and `n` broadcast.
     rates : pair of floats, optional
         In place of `d`, for a yes-or-no outcome: the true shares of yeses in x and in y. The
-        power is then an approximation, which errs mostly on the safe side.
+        power is then an approximation, which errs mostly on the safe side. Where a group expects
+        only a few yeses or noes, a study planned for 80% has about 85%, and 90% or more if that
+        group is much the smaller.
     mu : float
         The difference under the null hypothesis, such as a margin of non-inferiority. It is in
         the effect's own units: SDs beside `d`, and a difference of shares beside `rates`.

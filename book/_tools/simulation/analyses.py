@@ -114,6 +114,16 @@ def welch() -> Analysis:
     return Analysis(_compare(), "`ttest_ind`, Welch's", covers)
 
 
+def bootstrapped(beside: Analysis, paired: bool = False) -> Analysis:
+    """`bootstrap`, beside the usual call of another analysis."""
+
+    def ours(data: Table, rng: Generator) -> tuple[float, ...]:
+        result = ts.bootstrap(*groups(data), paired=paired, resamples=999, rng=rng)
+        return result.estimate, *result.ci
+
+    return beside._replace(ours=ours)
+
+
 def shares(**options: Any) -> Analysis:
     """`compare`, beside statsmodels' interval for two proportions of the rows."""
 

@@ -17,6 +17,7 @@ from .analyses import (
     Analysis,
     Table,
     adjusted,
+    bootstrapped,
     groups,
     log_scale,
     means,
@@ -567,41 +568,45 @@ STUDIES = {
     ],
 }
 
-# Studies in which the default is known to fall short. The page prints them; no test holds them.
+
+def all_gain_alike(r: Generator, own: Any) -> Any:
+    return (np.exp(1.5 * own) + [[0], [1]]) * r.lognormal(0, 0.3, (2, 15))
+
+
+def skewed_and_quiet(r: Generator) -> Table:
+    return table(r.normal(0, 0.3, 20), r.lognormal(0, 1, 20))
+
+
+TRIPLED, A_SEVENTH = skewed(200, 20, 1.5, 3), skewed(200, 20, 1.5, 1 / 7)
+GAINS, FOUR_NOISY = in_pairs(15, all_gain_alike), normal(30, 1, 4, 5, 0)
+SKEWED_GAINS = in_pairs(15, lambda r, own: own + r.lognormal(0, 1, 15) * [[0], [1]])
+PAIRED = means(pair="unit")
+
+# Studies in which the default is known to fall short, and the call that the page advises instead.
+# The page prints them; no test holds them.
 SHORT = [
-    Study(
-        "Costs, 200 and 20, tripled in the small group",
-        skewed(200, 20, 1.5, 3),
-        2 * np.exp(1.125),
-        welch(),
-    ),
+    Study("Costs, 200 and 20, tripled in the small group", TRIPLED, 2 * np.exp(1.125), welch()),
+    Study("The same, as a ratio", TRIPLED, 3, means(scale="ratio")),
     Study(
         "Costs, 200 and 20, a seventh in the small group",
-        skewed(200, 20, 1.5, 1 / 7),
+        A_SEVENTH,
         -6 / 7 * np.exp(1.125),
         welch(),
     ),
+    Study("Skewed differences in 15 pairs", SKEWED_GAINS, np.exp(0.5), PAIRED),
+    Study("The same, by `bootstrap`", SKEWED_GAINS, np.exp(0.5), bootstrapped(PAIRED, paired=True)),
+    Study("20 skewed values and 20 quiet ones", skewed_and_quiet, np.exp(0.5), welch()),
+    Study("The same, by `bootstrap`", skewed_and_quiet, np.exp(0.5), bootstrapped(welch())),
+    Study("`bootstrap` of costs, 200 and 20", skewed(200, 20, 1.5, 1), 0, bootstrapped(welch())),
     Study(
         "A ratio of skewed means in 15 pairs, where all gain alike",
-        in_pairs(
-            15, lambda r, own: (np.exp(1.5 * own) + [[0], [1]]) * r.lognormal(0, 0.3, (2, 15))
-        ),
+        GAINS,
         1 + np.exp(-1.125),
         means(pair="unit", scale="ratio"),
     ),
-    Study("`brunner_munzel`, 4 noisy and 30 quiet", normal(30, 1, 4, 5, 0), 0.5, RANKS),
-    Study(
-        "Skewed differences in 15 pairs",
-        in_pairs(15, lambda r, own: own + r.lognormal(0, 1, 15) * [[0], [1]]),
-        np.exp(0.5),
-        means(pair="unit"),
-    ),
-    Study(
-        "20 skewed values and 20 quiet ones",
-        lambda r: table(r.normal(0, 0.3, 20), r.lognormal(0, 1, 20)),
-        np.exp(0.5),
-        welch(),
-    ),
+    Study("The same, as a difference", GAINS, np.exp(0.3**2 / 2), PAIRED),
+    Study("`brunner_munzel`, 4 noisy and 30 quiet", FOUR_NOISY, 0.5, RANKS),
+    Study("The same, as a difference of means", FOUR_NOISY, 0, means()),
     Study("A handful of events, in one or two rows", counts(15, 0.2, 4), 0.1, POISSON),
     Study("A few clumps of events, in pairs", sparse(30, 0.4, 1, 2), 1, log_scale(UNITS, 1)),
     Study(
@@ -644,6 +649,12 @@ def fall(name: str, n_a: int, n_b: int, sigma: float, log_ratio: float, power: f
     )
 
 
+def ranks_in_three(x: Any, y: Any, r: Generator) -> float:
+    """The least corrected p-value among x and the two rows of y."""
+    data = Table({"G": np.repeat(list("ABC"), len(x)), "y": np.r_[x, *y]})
+    return float(ts.compare_many(data, "y", by="G", scale="ranks").table.pvalue.min())
+
+
 TESTS = [
     fall("a sevenfold fall", 200, 20, 1.5, 2, power=0.55),
     fall("a halving", 100, 25, 1, 0.693, power=0.65),
@@ -654,6 +665,14 @@ TESTS = [
         lambda x, y, r: ts.brunner_munzel(x, y).pvalue,
         "`brunnermunzel`",
         lambda x, y, r: stats.brunnermunzel(x, y).pvalue,
+        power=0.85,
+    ),
+    Test(
+        "`compare_many` on ranks, three groups of six",
+        lambda r, effect: (r.normal(2.5 * effect, 1, 6), r.normal(0, 1, (2, 6))),
+        ranks_in_three,
+        "`kruskal`",
+        lambda x, y, r: stats.kruskal(x, *y).pvalue,
         power=0.85,
     ),
     Test(
