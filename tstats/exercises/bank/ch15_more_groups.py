@@ -90,7 +90,7 @@ EXERCISES = [
         """
         You run `=m` independent tests, each at a significance level of `=alpha`, and every null
         hypothesis is true. Find the probability of at least one false positive, which is the
-        familywise error rate.
+        family-wise error rate.
         """,
         section="Why not test every pair?",
         rate=True,
