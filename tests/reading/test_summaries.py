@@ -27,6 +27,10 @@ PAIRS = {"numbers": ["before", "after"], "labels": ["id"]}
         (WIDE.replace("after\n", "after\nAll,60,71\n"), "row 2, .*'All'"),
         (NAMED + "Average,12,14\n", "'Average'"),
         (NAMED + "合計,60,71\n", "'合計'"),
+        (NAMED + "Yhteensä,60,71\n", "'Yhteensä'"),
+        (NAMED + "Keskiarvo,12,14.2\nHajonta,1.6,2.2\n", "rows 7, 8"),
+        (NAMED.replace("after\n", "after\nKaikki,60,71\n"), "row 2, .*'Kaikki'"),
+        (NAMED.replace("Bo", "") + ",12,14\n", "7, with no label"),
     ],
 )
 def test_summaries_of_a_wide_table(read, content, message):
@@ -66,7 +70,8 @@ def test_summaries_of_a_long_table(read, content):
         WIDE + "5b,12,15\n",
         WIDE + "pilot,9,11\n",
         WIDE + ",13,12\n",
-        NAMED + "Flo,60,71\n",
+        NAMED + "Flo,12,14\n",
+        NAMED + "Flo,60,17\n",
         NAMED + "Max,14,17\n",
         NAMED + "Sum Yi,9,13\n",
         NAMED + "Mary Ann,,\n",
@@ -162,3 +167,65 @@ def test_a_margin_counts_at_the_foot_only(read):
     for content in ["A,B,\n1,5,\n2,6,\n3,9,\n2,7,mean\n", ",A,B\n,1,5\n,2,6\n,3,9\nMean,2,7\n"]:
         with pytest.raises(ValueError, match="summary.*row 5"):
             read(content, **wide)
+
+
+def names(n):
+    return [f"N{chr(97 + i % 26)}{chr(97 + i // 26)}" for i in range(n)]
+
+
+@pytest.mark.parametrize("statistic", [np.sum, np.mean])
+@pytest.mark.parametrize(("digits", "shown"), [(0, 4), (2, 2), (2, 3)])
+def test_an_unknown_word_among_names_is_refused_by_its_numbers(read, statistic, digits, shown):
+    rng = np.random.default_rng(digits)
+    for _ in range(5):
+        pairs = rng.normal(20, 3, (n := rng.integers(5, 40), 2)).round(digits)
+        rows = [*zip(names(n), pairs, strict=True), ("Klasse", statistic(pairs, 0).round(shown))]
+        with pytest.raises(ValueError, match=rf"skiprows=\[{n + 1}\]"):
+            read("id,before,after\n" + "".join(f"{i},{a},{b}\n" for i, (a, b) in rows), **PAIRS)
+
+
+def test_a_mean_under_bare_numbers_is_refused(read):
+    with pytest.raises(ValueError, match="summary.*row 5"):
+        read("A,B\n1,5\n2,6\n4,9\n2.33,6.67\n", numbers=["A", "B"], labels=[])
+
+
+def test_each_groups_mean_among_names_is_named(read):
+    rows = "Ann,a,10\nBo,a,13\nCy,a,16\nKa,a,13\nDi,b,15\nEd,b,17\nFlo,b,11\nKa,b,14.33\n"
+    with pytest.raises(ValueError, match=r"skiprows=\[4, 8\]"):
+        read("name,g,y\n" + rows)
+
+
+@pytest.mark.parametrize(
+    "draw",
+    [
+        lambda rng, size: rng.normal(60, 15, size).round(),
+        lambda rng, size: rng.normal(20, 3, size).round(1),
+        lambda rng, size: rng.integers(1, 6, size),
+        lambda rng, size: rng.poisson(0.3, size),
+    ],
+    ids=["marks", "one decimal", "ratings", "rare counts"],
+)
+def test_a_list_of_names_is_seldom_refused(read, draw):
+    rng, refused = np.random.default_rng(0), 0
+    for _ in range(100):
+        y = draw(rng, n := rng.integers(6, 60))
+        try:
+            read("g,y\n" + "".join(f"{g},{v}\n" for g, v in zip(names(n), y, strict=True)))
+        except ValueError:
+            refused += 1
+    assert refused <= 1  # a rate of 0.2% gives more than this once in sixty seeds
+
+
+@pytest.mark.parametrize("y", [[0, 0, 1, 0, 0, 1, 0, 0, 0], [3, 4, 3, 2, 3, 5, 3, 1, 3]])
+def test_a_common_answer_with_no_label_is_data(read, y):
+    assert (
+        len(
+            read("g,y\n" + "".join(f"{g},{v}\n" for g, v in zip([*"aaaabbbb", ""], y, strict=True)))
+        )
+        == 9
+    )
+
+
+def test_a_gap_among_gaps_is_data(read):
+    rows = "1,,2.1\n2,a,3.4\n3,,5.9\n4,a,1.2\n5,b,4.4\n6,,2.6\n7,b,3.6\n8,b,4.9\n9,,3.5\n"
+    assert len(read("id,g,y\n" + rows)) == 9

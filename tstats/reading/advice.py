@@ -9,8 +9,8 @@ from .._checks.frames import listed
 from .columns import folded
 from .errors import ReadError
 from .numbers import TIME, is_number
+from .odd_rows import SUMMARY_WORDS
 from .sheet import Sheet
-from .summaries import SUMMARY_WORDS
 from .workbook import MERGED, NO_RESULT, as_text
 
 OFF_SCALE = re.compile(

@@ -87,7 +87,7 @@ def read_table(
     measured = np.any([present[name] for name in numbers], axis=0)
     for name in labels:
         refuse_blocks(name, tidy, measured, sheet)
-    if any(present[name].any() for name in values):
+    if values:
         refuse_summaries(np.array([*values.values()]), [*tidy.values()], in_use, sheet)
 
     table = {}

@@ -1,0 +1,101 @@
+"""Rows that are labelled unlike the others, as a total or a mean often is."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from .labels import Labels
+
+SUMMARY_WORDS = {
+    *("total", "totals", "subtotal", "grand total", "sum", "mean", "means", "median", "avg"),
+    *("sd", "sem", "stdev", "std dev", "standard deviation", "standard error", "variance"),
+    *("summe", "gesamt", "insgesamt", "mittelwert", "totale", "totaal", "somme", "suma", "soma"),
+    *("summa", "razem", "celkem", "toplam", "итого", "всего"),
+    *("合計", "合计", "总计", "平均", "합계"),
+}
+# These are also ratings, names or departments, except in a column of numbered IDs.
+DOUBTFUL_WORDS = {
+    *("average", "overall", "all", "min", "max", "minimum", "maximum", "n", "count", "se"),
+    *("media", "média", "moyenne", "promedio", "gemiddelde", "durchschnitt", "среднее"),
+}
+WORDS = SUMMARY_WORDS | DOUBTFUL_WORDS
+FOOT = 8  # a block of statistics has no more rows than this
+SEVERAL = 4  # so many rows that look alike are a pattern
+
+
+class Marks(NamedTuple):
+    """What the labels say of each row."""
+
+    odd: Any  # its label is blank, a word among numbered IDs, or a stray among groups
+    says_so: Any  # and that label is a word such as "Total", or a footnote
+    doubtful: Any  # it has such a word or a blank, but so have other rows that may be data
+    named: Any  # its label is a name: a word that few rows have, and that may mean anything
+
+
+def marked_rows(columns: list[Labels], measured: Any) -> Marks:
+    """The marks that any of the columns gives."""
+    odd, says_so, doubtful, named = np.zeros((4, len(measured)), bool)
+    is_first = np.ones(len(measured), bool)  # no label stands further left in the row
+    for labels in columns:
+        blank, marks = labels.blank & measured, marked_labels(labels, is_first)
+        if blank.sum() <= 0.6 * measured.sum():
+            gaps = blank & ~is_first & (blank.sum() >= SEVERAL)  # as where ages are missing
+            odd |= (blank & ~gaps) | marks.odd
+            doubtful |= gaps
+            says_so |= marks.says_so
+        else:  # a margin, where a "Mean" may be written beside data: only its foot counts
+            foot = np.arange(len(blank)) > np.flatnonzero(blank)[-1]
+            odd |= foot & marks.odd
+            says_so |= foot & marks.says_so
+            doubtful |= marks.says_so
+        doubtful |= marks.doubtful
+        named |= marks.named
+        is_first &= labels.codes < 0
+    footnotes = odd & (np.arange(len(odd)) > np.flatnonzero(measured)[-1])
+    odd |= set_off(columns, measured, headings=odd & ~measured)
+    named |= not any(labels.texts for labels in columns)
+    return Marks(odd & measured, says_so | footnotes, doubtful & measured, named)
+
+
+def marked_labels(labels: Labels, is_first: Any) -> Marks:
+    """The marks that one column gives."""
+    codes, texts, _ = labels
+    if all(map(str.isdigit, texts)):
+        return Marks(*np.zeros((4, len(codes)), bool))
+
+    def rows(of_labels: Any) -> Any:
+        return np.append(of_labels, False)[codes]
+
+    plain = [text.casefold().strip(":. ") for text in texts]
+    sure = np.array([text in SUMMARY_WORDS for text in plain])
+    word = np.array([text in WORDS for text in plain])
+    has_word = word | [not WORDS.isdisjoint(text.split()) for text in plain]
+    numbered = ~has_word & [text[0].isdigit() or text[-1].isdigit() for text in texts]
+    spaces = np.array([text.count(" ") for text in texts])
+    numbered &= spaces <= np.median(spaces) + 1  # unlike "Source: lab book 7"
+
+    written = codes[codes >= 0]
+    counts = np.bincount(written, minlength=len(texts))
+    repeats = np.zeros(len(texts), bool)  # on two rows running, as a group's label is
+    repeats[written[1:][written[1:] == written[:-1]]] = True
+    name = ~numbered & (counts < len(texts))  # a subtotal comes at most once for each other label
+    among_ids = ~numbered & (counts <= len(texts) / 2) & (numbered.sum() >= max(3, len(texts) / 3))
+    usual = np.median(counts[written])  # the size of a typical row's group
+    stray = (name & ~repeats & (counts < usual)) | (has_word & (counts == 1))
+
+    # A "total" removal beside a patient's ID is data, so a stray must be the row's first label.
+    odd = rows(among_ids) | (rows(stray) & is_first)
+    says_so = rows(among_ids & word) | (odd & rows(sure))
+    return Marks(odd, says_so, rows(has_word & ~repeats) & ~odd, rows(name))
+
+
+def set_off(columns: list[Labels], measured: Any, headings: Any) -> Any:
+    """The last few rows, if an empty row or a heading parts them from a far longer block."""
+    foot, rows = np.zeros(len(measured), bool), np.flatnonzero(measured)
+    starts = [0, *np.flatnonzero(np.diff(rows) > 1) + 1]
+    if len(starts) > 1:
+        last, before = rows[starts[-1] :], rows[starts[-2] : starts[-1]]
+        gap = slice(before[-1] + 1, last[0])
+        empty = np.all([column.codes[gap] < 0 for column in columns], axis=0)
+        foot[last] = (empty | headings[gap]).any() and len(last) <= min(FOOT, len(before) / 2)
+    return foot
