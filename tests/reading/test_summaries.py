@@ -1,7 +1,14 @@
 """A row of totals or means is refused by name, and a measurement is not mistaken for one."""
 
+import warnings
+from contextlib import suppress
+
 import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from tstats.reading import ReadError
 
 WIDE = "id,before,after\n1,10,12\n2,12,15\n3,11,12\n4,14,17\n5,13,15\n"
 NAMED = "id,before,after\nAnn,10,12\nBo,12,15\nCy,11,12\nDi,14,17\nEd,13,15\n"
@@ -229,3 +236,19 @@ def test_a_common_answer_with_no_label_is_data(read, y):
 def test_a_gap_among_gaps_is_data(read):
     rows = "1,,2.1\n2,a,3.4\n3,,5.9\n4,a,1.2\n5,b,4.4\n6,,2.6\n7,b,3.6\n8,b,4.9\n9,,3.5\n"
     assert len(read("id,g,y\n" + rows)) == 9
+
+
+@given(
+    st.lists(
+        st.tuples(
+            st.sampled_from(["", "a", "b", "Ann", "Bo", "P1", "P2", "P3", "Average"]),
+            *[st.sampled_from(["", "0", "1", "2", "0.5", "1e300", "inf", "-1"])] * 2,
+        ),
+        min_size=1,
+        max_size=12,
+    )
+)
+def test_any_small_table_is_read_or_refused_in_our_words(read, rows):
+    content = "id,before,after\n" + "".join(f"{','.join(row)}\n" for row in rows)
+    with suppress(ReadError), warnings.catch_warnings(action="error"):
+        assert len(read(content, **PAIRS)) == sum(map(any, rows))

@@ -42,7 +42,7 @@ def heads_blanks(codes: Any, blank: Any) -> bool:
     """Whether most labels have a blank below, and they start in the first row or all differ."""
     written = codes[~blank]
     followed = (~blank[:-1] & blank[1:]).sum()
-    once_each = len(set(written)) == len(written) > 1
+    once_each = np.bincount(written + 1).max() == 1 < len(written)
     return blank.sum() > 1 and followed > len(written) / 2 and (not blank[0] or once_each)
 
 

@@ -1,6 +1,8 @@
 """The wanted columns among the file's, loaded so that pandas misreads none."""
 
 import unicodedata
+from collections import defaultdict
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 import pandas as pd
@@ -34,11 +36,11 @@ def load(sheet: Sheet, numbers: list[str], labels: list[str]) -> dict[Any, Colum
     options, wanted = sheet.options, [*labels, *numbers]
     top = sheet.read(nrows=min(options.get("nrows") or 100, 100), skipfooter=0, dtype=object)
     columns = top.columns.tolist()
-    at = {name: find_column(sheet, columns, name, wanted) for name in wanted}
+    at = find_columns(sheet, columns, wanted)
     missing = missing_codes(sheet, columns)
-    for name in numbers:
-        refuse_shared_heading(sheet, top, at[name])
-    if mark := decimal_mark(top, [at[name] for name in numbers], options):
+    measured = {at[name] for name in numbers}
+    refuse_shared_headings(sheet, top, measured)
+    if mark := decimal_mark(top, measured, options):
         options.setdefault("decimal", mark)
 
     # Pandas is fast with numbers, but would drop the zero of the ID 042, take 1.200 for 1.2 where
@@ -55,7 +57,7 @@ def load(sheet: Sheet, numbers: list[str], labels: list[str]) -> dict[Any, Colum
     else:
         typed = set(columns)
     # A label that reads NA is known to be missing, and an empty one is not, so keep them apart.
-    parsed = {*typed, *(at[name] for name in numbers)}
+    parsed = typed | measured
     na_values = {c: ["", *missing[c]] if c in parsed else [""] for c in columns}
     table = sheet.read(dtype=dtype, na_values=na_values)
 
@@ -67,10 +69,11 @@ def load(sheet: Sheet, numbers: list[str], labels: list[str]) -> dict[Any, Colum
     }
 
 
-def decimal_mark(top: pd.DataFrame, columns: list[Any], options: dict[str, Any]) -> str | None:
-    marks = shown_marks(cell for column in columns for cell in top[column].tolist())
+def decimal_mark(top: pd.DataFrame, measured: set[Any], options: dict[str, Any]) -> str | None:
+    cells = top.to_numpy()
+    marks = shown_marks(cells[:, [column in measured for column in top.columns.tolist()]].flat)
     if not marks and options.get("sep") == "\t":  # a 0,5 in any column puts 1.200 in doubt
-        marks = shown_marks(top.to_numpy().flat) & {","}
+        marks = shown_marks(cells.flat) & {","}
     return marks.pop() if len(marks) == 1 else None
 
 
@@ -89,24 +92,30 @@ def folded(name: Any) -> str:
     return " ".join(unicodedata.normalize("NFKC", str(name)).casefold().replace("_", " ").split())
 
 
-def find_column(sheet: Sheet, columns: list[Any], name: str, wanted: list[str]) -> Any:
-    """The file's spelling of a name."""
-    alike = [column for column in columns if folded(column) == folded(name)]
-    exact = [column for column in alike if str(column).strip() == name]
-    found = exact or [column for column in alike if str(column).strip() not in wanted]
-    if not found:
-        raise sheet.refusal(f"has no column {name!r}. Choose among {listed(columns, 40)}.")
-    twin = f"{found[0]}.1"  # pandas' name for a repeat, unless the file has a Q1.1 of its own
-    if len(found) > 1 or (twin in columns and twin not in sheet.header.cells):
-        raise sheet.refusal(f"has two columns or more named {name!r}. {REPLICATES}")
-    return found[0]
+def find_columns(sheet: Sheet, columns: list[Any], wanted: list[str]) -> dict[str, Any]:
+    """The file's spelling of each name."""
+    spellings, at = defaultdict(list), {}
+    for column in columns:
+        spellings[folded(column)].append(column)
+    renamed = set(columns) - set(sheet.header.cells)  # pandas calls a second Q1 "Q1.1"
+    for name in wanted:
+        alike = spellings[folded(name)]
+        exact = [column for column in alike if str(column).strip() == name]
+        found = exact or [column for column in alike if str(column).strip() not in wanted]
+        if not found:
+            raise sheet.refusal(f"has no column {name!r}. Choose among {listed(columns, 40)}.")
+        if len(found) > 1 or f"{found[0]}.1" in renamed:
+            raise sheet.refusal(f"has two columns or more named {name!r}. {REPLICATES}")
+        at[name] = found[0]
+    return at
 
 
-def refuse_shared_heading(sheet: Sheet, top: pd.DataFrame, column: Any) -> None:
-    """Numbers with no heading, right beside a column, may be more of that column."""
-    place = top.columns.tolist().index(column)
-    for beside in top.columns[place + 1 : place + 2]:
-        if str(beside).startswith("Unnamed: ") or folded(beside) in ("", folded(column) + MERGED):
+def refuse_shared_headings(sheet: Sheet, top: pd.DataFrame, measured: set[Any]) -> None:
+    """Numbers with no heading, right beside a measured column, may be more of that column."""
+    for column, beside in pairwise(top.columns.tolist()):
+        if column in measured and (
+            str(beside).startswith("Unnamed: ") or folded(beside) in ("", folded(column) + MERGED)
+        ):
             own, more = (sum(map(is_number, top[c].dropna())) for c in (column, beside))
             if more > 2 or 2 * more >= own > 0:  # a figure or two in the margin are no replicates
                 raise sheet.refusal(

@@ -15,7 +15,6 @@ from .workbook import as_text
 
 # No zero in front, and few enough digits for a float to hold them all.
 NUMBER = re.compile(r"(?!.{17}|\d{16})-?(0|[1-9]\d*)([.,]\d+)?([eE]-\d+)?", re.A)
-ZEROS = re.compile(r"(?<=\d)[.,]0+$")  # -99,00 is the missing code -99
 UNSEEN = str.maketrans("\u00a0", " ", "\u200b\u2060\ufeff")
 DAMAGED = {
     r"#[A-Z/0]+[!?]": "a spreadsheet's error code. Correct the cell",
@@ -37,25 +36,28 @@ def tidied(column: Column) -> Labels:
     """Labels that look the same become the same."""
     is_numeric = pd.api.types.is_numeric_dtype(column.cells)
     codes, distinct = pd.factorize(column.cells if is_numeric else np.asarray(column.cells, object))
-    blank, texts = codes < 0, []
-    if not is_numeric:
-        absent = {"", *map(as_text, column.missing)}
-        tidy = [visible(as_text(cell)) for cell in distinct.tolist()]
-        blank = np.array([*(not text for text in tidy), True])[codes]
-        kept = [None if text in absent or unpadded(text) in absent else text for text in tidy]
+    typed = [] if is_numeric else distinct.tolist()
+    blank, texts = codes < 0, [visible(as_text(cell)) for cell in typed]
+    absent = spellings(column.missing)
+    if texts != typed or not absent.isdisjoint(texts):
+        blank = np.array([*(not text for text in texts), True])[codes]
+        kept = [None if text in absent else text for text in texts]
         places, distinct = pd.factorize(np.array([*kept, None], object))
         codes, texts = places[codes], distinct.tolist()
     return Labels(codes, texts, blank & ("" not in column.missing))
+
+
+def spellings(missing: list[Any]) -> set[str]:
+    """The texts that mean missing. A spreadsheet may save the code -99 as -99,00."""
+    codes = {"", *map(as_text, missing)}
+    numeric = [code for code in codes if code[-1:].isdigit()]
+    return codes | {c + mark + "0" * n for c in numeric for mark in ".," for n in range(1, 16)}
 
 
 def visible(text: str) -> str:
     return (
         text if text.isascii() else unicodedata.normalize("NFC", text).translate(UNSEEN)
     ).strip()
-
-
-def unpadded(text: str) -> str:
-    return ZEROS.sub("", text) if text.endswith("0") else text
 
 
 def as_labels(column: Column, labels: Labels, decimal: str) -> Any:
@@ -65,8 +67,9 @@ def as_labels(column: Column, labels: Labels, decimal: str) -> Any:
         return pd.Categorical(cells)
     if column.typed:
         return cells.array
+    saved = list(map(str, cells.array[:5000].unique()))
     for pattern, cause in DAMAGED.items():
-        for text in filter(re.compile(pattern).fullmatch, map(str, cells.iloc[:5000].unique())):
+        for text in filter(re.compile(pattern).fullmatch, saved):
             raise ReadError(f"Column {cells.name!r} holds {text!r:.60}, which is {cause}.")
     if (values := spelt_numbers(texts, decimal)) is None:
         return pd.array(np.array(texts, object), "string").take(codes, allow_fill=True)

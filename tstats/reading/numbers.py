@@ -57,9 +57,16 @@ def is_number(cell: Any) -> bool:
 
 def shown_marks(cells: Iterable[Any]) -> set[str]:
     """Each decimal mark that some cell can only be read with."""
-    texts = {split_unit(cell)[0] for cell in cells if isinstance(cell, str)}
-    point, comma = ({*filter(spelling(mark, None)[0].fullmatch, texts)} for mark in OTHER)
-    return {mark for mark, only in zip(OTHER, [point - comma, comma - point], strict=True) if only}
+    texts = [cell.translate(SIGNS) for cell in set(cells) if isinstance(cell, str)]
+    return {mark for mark in OTHER if any(shows(mark, text) for text in texts)}
+
+
+def shows(mark: str, text: str) -> bool:
+    """Whether only this decimal mark makes the text a number, as a comma does 0,5 and 1.200.000."""
+    if mark not in text and text.count(OTHER[mark]) < 2:
+        return False
+    digits, _ = split_unit(text)
+    return number(digits, mark) is not None and number(digits, OTHER[mark]) is None
 
 
 def usual_mark(options: dict[str, Any]) -> str:

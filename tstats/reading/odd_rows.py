@@ -60,8 +60,9 @@ def marked_rows(columns: list[Labels], measured: Any) -> Marks:
 def marked_labels(labels: Labels, is_first: Any) -> Marks:
     """The marks that one column gives."""
     codes, texts, _ = labels
+    unmarked = Marks(*np.zeros((4, len(codes)), bool))
     if all(map(str.isdigit, texts)):
-        return Marks(*np.zeros((4, len(codes)), bool))
+        return unmarked
 
     def rows(of_labels: Any) -> Any:
         return np.append(of_labels, False)[codes]
@@ -74,12 +75,14 @@ def marked_labels(labels: Labels, is_first: Any) -> Marks:
     spaces = np.array([text.count(" ") for text in texts])
     numbered &= spaces <= np.median(spaces) + 1  # unlike "Source: lab book 7"
 
+    counts = np.bincount(codes + 1, minlength=len(texts) + 1)[1:]
+    name = ~numbered & (counts < len(texts))  # a subtotal comes at most once for each other label
+    if not (name | has_word).any():
+        return unmarked
+    among_ids = ~numbered & (counts <= len(texts) / 2) & (numbered.sum() >= max(3, len(texts) / 3))
     written = codes[codes >= 0]
-    counts = np.bincount(written, minlength=len(texts))
     repeats = np.zeros(len(texts), bool)  # on two rows running, as a group's label is
     repeats[written[1:][written[1:] == written[:-1]]] = True
-    name = ~numbered & (counts < len(texts))  # a subtotal comes at most once for each other label
-    among_ids = ~numbered & (counts <= len(texts) / 2) & (numbered.sum() >= max(3, len(texts) / 3))
     usual = np.median(counts[written])  # the size of a typical row's group
     stray = (name & ~repeats & (counts < usual)) | (has_word & (counts == 1))
 

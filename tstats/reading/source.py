@@ -92,7 +92,7 @@ class Source:
             **{key: self.options[key] for key in keys},
         ) as chunks:
             for chunk in chunks:
-                yield from (f"{line}\n" for line in chunk["line"])
+                yield from (f"{line}\n" for line in chunk.to_numpy().flat)
 
     def skipped(self, row: int) -> bool:
         skip: Any = self.options.get("skiprows")

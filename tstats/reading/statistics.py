@@ -24,15 +24,17 @@ class Table(NamedTuple):
 def sources(table: Table, run: Any, row: int) -> list[Any]:
     """The rows that a row of this run may sum up: all of the data, its block, or a group."""
     data, apart = table.data, table.apart
-    rows = data[data < run[0]] if run[0] > data[0] else data[data > run[-1]]
-    earlier = apart[apart < run[0]]
-    parts = [rows[rows > earlier.max(initial=-1)]]
+    rows = data[: data.searchsorted(run[0])] if run[0] > data[0] else data[data > run[-1]]
+    parts = []
+    if len(earlier := apart[apart < run[0]]):
+        block = rows[rows > earlier[-1]]
+        parts = [block, np.concatenate([rows, earlier])]  # a row with no label may be data too
     for codes in (labels.codes for labels in table.labels if labels.texts and len(rows)):
         own = rows[codes[rows] == codes[row]]
         # "Mean of a" and "Mean of b" start with the first group.
         parts.append(own if len(own) or len(run) == 1 else rows[codes[rows] == codes[rows[0]]])
-    parts.append(np.concatenate([rows, earlier]))  # a row with a blank label may be data too
-    return [rows, *(part for part in parts if len(part) not in (0, 1, len(rows)))] * (len(rows) > 1)
+    parts = [rows, *(part for part in parts if len(part) != len(rows))]
+    return [part for part in parts if len(part) > 1]
 
 
 def is_statistic(table: Table, run: Any) -> bool:
@@ -52,7 +54,6 @@ def is_common(table: Table, row: int) -> bool:
     return bool(same.sum() > 1 + len(same) / 10)
 
 
-@np.errstate(invalid="ignore")
 def miss_of_total_or_mean(values: Array, source: Array) -> Array:
     """How far each value is from its column's total or mean, whichever is nearer."""
     known = np.isfinite(source)
@@ -94,9 +95,9 @@ def chance_of_value(value: float, miss: float, data: Array) -> float:
     The curve has 5 degrees of freedom, for long tails. The chance is taken five times over, since
     one column of a real row tells something of the next.
     """
-    if not np.isfinite(value):
-        return 1
     data = data[np.isfinite(data)]
+    if not np.isfinite(value) or len(data) < 2:
+        return 1
     step = last_place(np.unique(data)).min()
     if last_place(np.array([value]))[0] < step:  # no measurement has so many decimals
         return 0
@@ -105,7 +106,6 @@ def chance_of_value(value: float, miss: float, data: Array) -> float:
     return float(min(5 * height * max(step, 2 * miss), 1))
 
 
-@np.errstate(invalid="ignore", over="ignore")
 def last_place(values: Array) -> Array:
     """What each value's last digit is worth: 1 for 12, and 0.1 for 14.2."""
     steps = values[:, np.newaxis] / PLACES

@@ -6,6 +6,7 @@
 4. Where block after block ends in such a statistic, each of those is a summary.
 """
 
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -18,6 +19,7 @@ from .statistics import Table, chance, is_statistic
 LUCK = 0.01  # a chance below this, however many rows were tried, is no accident
 
 
+@np.errstate(all="ignore")  # what is missing or infinite fits nothing
 def summary_rows(numbers: Array, labels: list[Labels]) -> list[int]:
     """The places of the summaries and footnotes. `numbers` has a row for each measured column."""
     measured = np.isfinite(numbers).any(axis=0)
@@ -32,15 +34,16 @@ def summary_rows(numbers: Array, labels: list[Labels]) -> list[int]:
             found[run] = True
         for run in block_after_block(table, runs, found.any()):
             found[run] = True
-        for run in runs:  # an SD or a maximum goes with the mean beside it
+        for run in runs if found.any() else ():  # an SD or a maximum goes with the mean beside it
             found[run] |= found[run].any() and len(run) <= FOOT
     return list(map(int, np.flatnonzero(found)))
 
 
 def runs_of(table: Table) -> list[Any]:
     """The rows that are set apart, in runs that have no row of data inside them."""
-    breaks = np.flatnonzero(np.diff(np.searchsorted(table.data, table.apart))) + 1
-    return np.split(table.apart, breaks) if len(table.apart) else []
+    data_above = np.searchsorted(table.data, table.apart)
+    starts = np.flatnonzero(np.diff(data_above, prepend=-1)).tolist()
+    return [table.apart[start:end] for start, end in pairwise([*starts, None])]
 
 
 def at_the_ends(table: Table, runs: list[Any], odd: Any) -> list[Any]:
