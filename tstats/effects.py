@@ -30,9 +30,10 @@ def in_sds(
     level: float,
 ) -> EffectSize:
     """Cohen's d: t's numerator over a standard deviation, instead of over a standard error."""
-    sd, _, name = standardizer(samples, pooled)
+    sd, df, name = standardizer(samples, pooled)
     d = plain((estimate - mu) / sd)
-    return EffectSize(samples, d, level, mu, name, sd, partial(d_interval, d, sd, *error, level))
+    interval = partial(d_interval, d, sd, *error, level)
+    return EffectSize(samples, d, level, mu, name, sd, df, interval)
 
 
 def standardizer(samples: Samples, pooled: bool) -> tuple[Number, Number, str]:
@@ -115,12 +116,11 @@ def hedges_g(
     0.923
     """
     d = cohens_d(x, y, mu=mu, paired=paired, pooled=pooled, level=level)
-    df = standardizer(d._samples, pooled)[1]
-    if df <= 1:
+    if (df := d._df) <= 1:
         raise ValueError(
             "Hedges' g needs more than 1 degree of freedom: with 1, d has no finite mean to "
             "correct. Collect at least 3 values, or use cohens_d."
         )
     # Γ(df / 2) / Γ((df - 1) / 2), as one function that does not overflow.
-    factor = float(special.poch((df - 1) / 2, 0.5) / np.sqrt(df / 2))
+    factor = float(special.poch((df - 1) / 2, 0.5) / (df / 2) ** 0.5)
     return replace(d, estimate=d.estimate * factor, _unbiased=True)

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from ._checks.arrays import Array
-from ._checks.frames import column, column_names, labels, listed
+from ._checks.frames import Grouping, column_names, listed
 from ._checks.options import check_choice, probability
 from .results.many import Comparisons, Correction, Row
 from .tables import compare
@@ -62,8 +62,8 @@ def compare_many(
         check_choice("correction", correction, ("bonferroni", "holm", "fdr"))
     names = column_names(outcomes, "outcomes")
     groups = options.pop("groups", None)
-    group = labels(column(data, by, "by"))
-    pairs = _pairs(group.categories.tolist(), groups, control, by)
+    grouping = Grouping(data, by)
+    pairs = _pairs(grouping.labels, groups, control, by)
     none = options.get("scale") in ("ratio", "log")
     directed = options.get("alternative", "two-sided") != "two-sided"
     if (directed or options.get("mu") not in (None, none)) and control is None:
@@ -79,10 +79,9 @@ def compare_many(
 
     level = probability("level", options.pop("level", 0.95))
     each = 1 - (1 - level) / count if correction == "bonferroni" else level
-    data = data.copy(deep=False)
-    data[by] = group  # read once, and not for every comparison
+    options |= {"by": grouping, "level": each}
     jobs = [(outcome, pair) for outcome in names for pair in pairs]
-    tests = [_compare(data, name, by=by, groups=pair, level=each, **options) for name, pair in jobs]
+    tests = [_compare(data, name, groups=pair, **options) for name, pair in jobs]
     pvalues = corrected(np.array([test.pvalue for test in tests]), correction).tolist()
     rows = (
         Row(name, *pair, test, p)

@@ -11,7 +11,7 @@ import pandas as pd
 from ._checks.arrays import ROUNDING
 from ._checks.covariates import read_covariates, refuse_equal_differences
 from ._checks.designs import arrange
-from ._checks.frames import column, column_names, in_order, listed
+from ._checks.frames import Grouping, column, column_names, listed
 from ._checks.options import Alternative, Scale, check_choice, check_test
 from ._checks.outcomes import read_outcome, refuse_rare, two_values
 from ._checks.samples import Sample, Samples
@@ -109,9 +109,11 @@ def compare(
     _refuse_combination(scale, pair, covariates, mu)
     mu, level = check_test(mu, alternative, level, "difference" if scale == "ranks" else scale)
     design = {"pair": pair, "unit": unit, "adjust": covariates, "groups": groups}
-    samples, codes = _samples(data, outcome, by, scale, **design)
+    measured = column(data, outcome, "outcome")
+    grouping = by if isinstance(by, Grouping) else Grouping(data, by)  # `compare_many` has read it
+    samples, codes = _samples(data, measured, grouping, scale, **design)
     if groups is None and (alternative != "two-sided" or mu != (scale in ("ratio", "log"))):
-        _refuse_no_direction(data[by], alternative, mu)
+        _refuse_no_direction(grouping.labels, alternative, mu)
 
     if scale == "ranks":
         return superiority_test(samples, alternative, level)
@@ -148,8 +150,8 @@ def _two_valued(
 
 def _samples(
     data: pd.DataFrame,
-    outcome: Hashable,
-    by: Hashable,
+    measured: "pd.Series[Any]",
+    grouping: Grouping,
     scale: str,
     *,
     pair: Any,
@@ -158,27 +160,24 @@ def _samples(
     groups: Any,
 ) -> tuple[Samples, tuple[float, float] | None]:
     """The two groups or their pairs, and the outcome's values if it has only two."""
-    measured = column(data, outcome, "outcome")
-    group, found = in_order(column(data, by, "by"))
+    outcome, by = measured.name, grouping.by
     pairs = None if pair is None else column(data, pair, "pair")
     units = None if unit is None else column(data, unit, "unit")
     covariates = [column(data, name, "adjust") for name in adjust]
     if outcome == by or {pair, unit} & {outcome, by} or {outcome, by, pair, unit} & {*adjust}:
         raise ValueError("outcome, by, adjust and pair or unit must each name a different column.")
-    chosen = _two_groups(found, groups, by)
+    chosen = _two_groups(grouping.labels, groups, by)
     names = [_name(label, by) for label in chosen]
 
-    in_x, in_y = (group == found.index(label) for label in chosen)
-    unlabelled = group < 0  # such rows are counted as left out
-    if not (used := in_x | in_y).all():
-        if pairs is not None and units is None and unlabelled.any():
-            unlabelled &= ~pairs.isin(pairs[used].dropna()).to_numpy()  # or as an incomplete pair
-        kept = np.flatnonzero(used)
-        measured, in_y, covariates = (
-            measured.take(kept),
-            in_y[kept],
-            [c.take(kept) for c in covariates],
-        )
+    unlabelled = grouping.unlabelled  # such rows are counted as left out
+    if len(grouping.labels) == 2 and not unlabelled.size:
+        in_y = grouping.codes == grouping.labels.index(chosen[1])
+    else:
+        kept = np.concatenate([grouping.rows(label) for label in chosen])
+        in_y = np.arange(len(kept)) >= len(grouping.rows(chosen[0]))
+        if pairs is not None and units is None and unlabelled.size:  # or as incomplete pairs
+            unlabelled = unlabelled[~pairs.take(unlabelled).isin(pairs.take(kept).dropna())]
+        measured, covariates = measured.take(kept), [values.take(kept) for values in covariates]
         pairs, units = (None if ids is None else ids.take(kept) for ids in (pairs, units))
 
     values, rounding, levels = read_outcome(measured, scale)
@@ -194,7 +193,7 @@ def _samples(
     about: dict[str, Any] = {"by": str(by), "alphabetical": groups is None, "levels": levels}
     about |= {"binary": codes == (0, 1), "adjusted_for": adjusted_for}
     x, y = (Sample(name, None, rounding, str(outcome), **about) for name in names)
-    x = x._replace(unlabelled=int(np.count_nonzero(unlabelled)))
+    x = x._replace(unlabelled=len(unlabelled))
     columns = np.vstack([values, rows]) if covariates else values[np.newaxis]
     samples = arrange(x, y, columns, in_y, pairs, units)
     refuse_equal_differences(samples)
@@ -227,9 +226,9 @@ def _refuse_combination(scale: str, pair: object, adjust: list[Hashable], mu: ob
         )
 
 
-def _refuse_no_direction(group: "pd.Series[Any]", alternative: str, mu: float) -> None:
+def _refuse_no_direction(labels: list[Any], alternative: str, mu: float) -> None:
     """Which group is x decides these tests, so the alphabet must not choose it."""
-    order = listed(in_order(group)[1][::-1])
+    order = listed(labels[::-1])
     if alternative == "two-sided":
         raise ValueError(
             f"A null value of {mu:g} needs its direction stated: groups=({order}) measures the "

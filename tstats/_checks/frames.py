@@ -65,6 +65,22 @@ def labels(values: "pd.Series[Any]") -> pd.Categorical:
     return pd.Categorical.from_codes(codes, pd.Index(found, tupleize_cols=False), ordered)
 
 
+class Grouping:
+    """A column of group labels, read once however many pairs of groups are compared."""
+
+    def __init__(self, data: pd.DataFrame, by: Hashable) -> None:
+        self.by = by
+        self.codes, self.labels = in_order(column(data, by, "by"))
+        self.unlabelled = np.flatnonzero(self.codes < 0)
+        self._rows: dict[int, NDArray[np.intp]] = {}
+
+    def rows(self, label: Any) -> NDArray[np.intp]:
+        """The places of one group's rows."""
+        if (code := self.labels.index(label)) not in self._rows:
+            self._rows[code] = np.flatnonzero(self.codes == code)
+        return self._rows[code]
+
+
 def in_order(values: "pd.Series[Any]") -> tuple[NDArray[np.intp], list[Any]]:
     """The labels, sorted or in categorical order, and each row's place among them or else -1."""
     if isinstance(values.dtype, pd.CategoricalDtype):

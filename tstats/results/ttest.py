@@ -128,6 +128,7 @@ class EffectSize(Result):
     _mu: float
     _unit: str  # which SD
     _sd: Number
+    _df: Number  # of that SD
     _interval: Callable[[], Interval] = field(compare=False)
     _unbiased: bool = False
 
