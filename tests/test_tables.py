@@ -175,8 +175,27 @@ def test_ranks_from_a_long_table():
         result = compare(data, scale="ranks", unit=unit)
         assert result.estimate == pytest.approx(expected)
         assert "higher for B (median" in result.report()
-    with pytest.raises(ValueError, match="wilcoxon"):
-        compare(LONG, scale="ranks", pair="unit")
+
+
+def test_the_advice_for_ratings_in_pairs_ends_in_the_paired_t_test():
+    scale = pd.CategoricalDtype(["low", "mid", "high"], ordered=True)
+    a, b = np.array([1, 2, 1, 3, 2, 1]), np.array([2, 3, 1, 3, 3, 3])
+    words = pd.Series(pd.Categorical.from_codes([*a - 1, *b - 1], dtype=scale)).mask(LONG.unit == 0)
+    with pytest.raises(ValueError, match="ratings in pairs, leave scale out"):
+        compare(LONG.assign(**{"score (%)": words}), scale="ranks", pair="unit")
+    with pytest.raises(TypeError, match=r"rename_categories\(range\(1, 4\)\).astype\(float\)"):
+        compare(LONG.assign(**{"score (%)": words}), pair="unit")
+    numbered = words.cat.rename_categories(range(1, 4)).astype(float)
+    result = compare(LONG.assign(**{"score (%)": numbered}), pair="unit")
+    assert result.pvalue == pytest.approx(stats.ttest_rel(b[1:], a[1:]).pvalue)
+
+
+def test_the_advice_for_bands_does_not_leave_their_order_to_the_alphabet():
+    bands = pd.Series(["0-4", "5-9"] * 3 + ["10+"] * 6, dtype="category")
+    with pytest.raises(TypeError, match=r"CategoricalDtype\(\[lowest, ..., highest\]"):
+        compare(LONG.assign(**{"score (%)": bands}), scale="ranks")
+    ordered = bands.astype(object).astype(pd.CategoricalDtype(["0-4", "5-9", "10+"], ordered=True))
+    assert compare(LONG.assign(**{"score (%)": ordered}), scale="ranks").estimate == 1
 
 
 @pytest.mark.parametrize("kind", [object, "category"])

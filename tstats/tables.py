@@ -203,9 +203,10 @@ def _samples(
 def _refuse_combination(scale: str, pair: object, adjust: list[Hashable], mu: object) -> None:
     if scale == "ranks" and pair is not None:
         raise ValueError(
-            "scale='ranks' is for independent groups. For pairs, make a column for each group with "
-            f"wide = data.pivot(index={pair!r}, columns=..., values=...), and pass the two to "
-            "wilcoxon. For numbers, leaving scale out gives the paired t-test."
+            "scale='ranks' is for independent groups. For ratings in pairs, leave scale out, which "
+            "gives the paired t-test. For measurements with wild values or some off the scale, "
+            f"make a column for each group with wide = data.pivot(index={pair!r}, columns=..., "
+            "values=...), and pass the two to wilcoxon."
         )
     if scale == "ranks" and adjust:
         raise ValueError(
@@ -221,8 +222,9 @@ def _refuse_combination(scale: str, pair: object, adjust: list[Hashable], mu: ob
     if scale == "ratio" and adjust:
         raise ValueError(
             "A ratio of means cannot be adjusted here. For positive measurements use scale='log'; "
-            "for a difference leave scale out. For a ratio of risks or of counts, use quap with "
-            "family='bernoulli' or 'poisson', and then contrast(..., scale='ratio')."
+            "for a difference leave scale out. For a ratio of risks or of counts, with one row "
+            "for each independent unit, use quap with family='bernoulli' or 'poisson', and then "
+            "contrast(..., scale='ratio')."
         )
 
 

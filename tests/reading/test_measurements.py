@@ -154,3 +154,11 @@ def test_ratings_in_words_become_ranks(read, saved):
 def test_other_programs_missing_codes_are_not_lost_on_the_way(read, name, reader):
     with pytest.raises(ReadError, match=f"codes for missing values.*{reader}"):
         read(bytes(200), name)
+
+
+def test_yes_and_no_are_read_in_any_letter_case(read):
+    content = "g,y\na,Yes\na,no\nb,YES\nb,No\nb,\n"
+    with pytest.raises(ValueError, match=r"true_values=\['yes'\] and false_values=\['no'\]"):
+        read(content)
+    table = read(content, true_values=["yes"], false_values=["no"])
+    assert table["y"].fillna(-1).tolist() == [1, 0, 1, 0, -1]

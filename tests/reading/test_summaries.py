@@ -252,3 +252,11 @@ def test_any_small_table_is_read_or_refused_in_our_words(read, rows):
     content = "id,before,after\n" + "".join(f"{','.join(row)}\n" for row in rows)
     with suppress(ReadError), warnings.catch_warnings(action="error"):
         assert len(read(content, **PAIRS)) == sum(map(any, rows))
+
+
+@pytest.mark.parametrize("labels", [["g"], ["id", "g"]])
+@pytest.mark.parametrize("prefix", ["", "P"])
+def test_a_gap_beside_an_id_is_data(read, labels, prefix):
+    rows = ["1,a,12.5", "2,a,14", "3,a,11", "4,b,18.5", "5,b,17", "6,b,16", "7,,15"]
+    content = "id,g,y\n" + "".join(f"{prefix}{row}\n" for row in rows)
+    assert len(read(content, labels=labels)) == 7

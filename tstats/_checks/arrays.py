@@ -59,31 +59,27 @@ def _why_not_numbers(cells: list[Any], dtype: Any) -> str:
     words = all(isinstance(cell, str) and cell[:1].isalpha() for cell in cells[:1000])
     if isinstance(dtype, pd.CategoricalDtype) and dtype.ordered:
         return (
-            "holds the steps of an ordered scale, which have no mean. Use compare with "
-            "scale='ranks' or, for pairs, wilcoxon. If the steps are numbers to be averaged, "
-            "convert them with .astype(float). For no and yes, use "
+            "holds the steps of an ordered scale, which have no mean. For independent groups, use "
+            "compare with scale='ranks'. For pairs or covariates, number the steps with "
+            f".cat.rename_categories(range(1, {len(dtype.categories) + 1})).astype(float). If the "
+            "steps are numbers already, .astype(float) is enough. For no and yes, use "
             ".map({word_for_yes: 1, word_for_no: 0}).astype(float)."
         )
+    ratings = (
+        "If they are ratings, state their order with .astype(object).astype("
+        "pd.CategoricalDtype([lowest, ..., highest], ordered=True)), and compare by ranks."
+    )
     if words and 0 < len(answers) <= 12:
-        ratings = (
-            "If they are ratings, state their order with .astype(object).astype("
-            "pd.CategoricalDtype([lowest, ..., highest], ordered=True)), and compare by ranks."
-        )
-        if len(answers) > 2:
-            return (
-                f"holds words ({listed(answers)}). {ratings} If they have no order, use "
-                "scipy.stats.chi2_contingency on a table of their counts."
-            )
-        return (  # one sample of ratings may happen to hold only two of them
-            f"holds words ({listed(answers)}). If they mean yes and no, turn each into 1 or 0 with "
-            ".map({word_for_yes: 1, word_for_no: 0}).astype(float), which keeps the gaps missing. "
-            + ratings
+        unordered = " If they have no order, use scipy.stats.chi2_contingency on their counts."
+        return (
+            f"holds words ({listed(answers)}). If they mean yes and no, turn each spelling into 1 "
+            "or 0 with .map({word_for_yes: 1, word_for_no: 0}).astype(float), which leaves the "
+            f"rest missing. {ratings}" + unordered * (len(answers) > 2)
         )
     if isinstance(dtype, pd.CategoricalDtype):
         return (
             "is categorical, so it holds labels. If they are numbers to be averaged, convert them "
-            "with .astype(float). If they are the steps of a scale, in order, use .cat.as_ordered()"
-            " and compare by ranks."
+            f"with .astype(float). {ratings}"
         )
     # One "n/a" turns a whole CSV column into text: name it, not its innocent neighbours.
     odd = [cell for cell in cells if not _is_number(type(cell))]

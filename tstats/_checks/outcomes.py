@@ -61,5 +61,6 @@ def refuse_rare(yes: Array, in_y: Any, names: list[str], codes: tuple[float, flo
                 f"The outcome takes two values, and group {name} has only {min(counts)} of the "
                 f"value {rarer}. Adjusting needs at least 5 of each in each group. If chance "
                 f"assigned the groups, leave adjust out. Otherwise {recode}fit a logistic "
-                "regression, by quap with family='bernoulli'."
+                "regression, by quap with family='bernoulli', if each row is an independent unit. "
+                "Pairs or clusters need a mixed model, as in R's package lme4."
             )

@@ -23,11 +23,16 @@ def measurements(column: Column, sheet: Sheet) -> Array:
     # Each distinct cell is read once. A workbook's cells may be numbers already.
     codes, distinct = pd.factorize(np.asarray(cells, object))
     found = [cell if isinstance(cell, int | float) else None for cell in distinct]
-    words, texts, units = known_words(column, options), {}, [""] * len(distinct)
+    missing, answers = {"", *map(str, column.missing)}, yes_and_no(options)
+    texts, units = {}, [""] * len(distinct)
     for i, cell in enumerate(distinct):
-        if isinstance(cell, str) and cell.strip() in words:
-            found[i] = words[cell.strip()]
-        elif isinstance(cell, str):
+        if not isinstance(cell, str):
+            continue
+        if (word := cell.strip()) in missing:
+            found[i] = np.nan
+        elif word.casefold() in answers:
+            found[i] = answers[word.casefold()]
+        else:
             texts[i], units[i] = split_unit(cell)
     marks = {options["decimal"]} if "decimal" in options else shown_marks(texts.values())
     decimal = min(marks) if len(marks) == 1 else usual_mark(options)
@@ -50,10 +55,10 @@ def measurements(column: Column, sheet: Sheet) -> Array:
     return np.append(values / 100 if unit == "%" else values, np.nan)[codes]
 
 
-def known_words(column: Column, options: dict[str, Any]) -> dict[str, float]:
-    words = dict.fromkeys(["TRUE", "True", "true", *options.get("true_values", ())], 1.0)
-    words |= dict.fromkeys(["FALSE", "False", "false", *options.get("false_values", ())], 0.0)
-    return words | dict.fromkeys(["", *map(str, column.missing)], np.nan)
+def yes_and_no(options: dict[str, Any]) -> dict[str, float]:
+    """The words that stand for 1 and for 0, in lower case."""
+    yes, no = ([word, *options.get(f"{word}_values", ())] for word in ("true", "false"))
+    return {word.casefold(): value for value, words in [(1.0, yes), (0.0, no)] for word in words}
 
 
 def doubtful(

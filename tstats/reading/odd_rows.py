@@ -39,7 +39,9 @@ def marked_rows(columns: list[Labels], measured: Any) -> Marks:
     for labels in columns:
         blank, marks = labels.blank & measured, marked_labels(labels, is_first)
         if blank.sum() <= 0.6 * measured.sum():
-            gaps = blank & ~is_first & (blank.sum() >= SEVERAL)  # as where ages are missing
+            gaps = blank & ~is_first  # beside an ID, or among many, a blank is likely a missing age
+            if 0 < gaps.sum() < SEVERAL:
+                gaps &= has_id(columns[0])
             odd |= (blank & ~gaps) | marks.odd
             doubtful |= gaps
             says_so |= marks.says_so
@@ -90,6 +92,13 @@ def marked_labels(labels: Labels, is_first: Any) -> Marks:
     odd = rows(among_ids) | (rows(stray) & is_first)
     says_so = rows(among_ids & word) | (odd & rows(sure))
     return Marks(odd, says_so, rows(has_word & ~repeats) & ~odd, rows(name))
+
+
+def has_id(labels: Labels) -> Any:
+    """The rows with a numbered label, in a column that has more labels than rows to each."""
+    codes, texts, _ = labels
+    numbered = np.array([*(text[-1].isdigit() for text in texts), False])[codes] if texts else True
+    return numbered & (codes >= 0) & (np.bincount(codes + 1)[codes + 1] <= codes.max())
 
 
 def set_off(columns: list[Labels], measured: Any, headings: Any) -> Any:

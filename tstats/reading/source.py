@@ -23,7 +23,8 @@ EXPORT = (
 SPSS = (
     "is an SPSS file. " + EXPORT.format("system-missing"),
     "pd.read_spss(path, convert_categoricals=False) reads it with those codes as missing, once "
-    "the package pyreadstat is installed",
+    "the package pyreadstat is installed. Groups come as numbers, so mark any that you adjust for "
+    "with .astype('category')",
 )
 # What to do with each other format: in its own program, and in Python.
 OTHER_FORMATS = {
