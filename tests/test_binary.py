@@ -141,6 +141,31 @@ def test_yeses_that_clump_in_units_keep_the_level(cages, p, size):
     assert np.mean([ts.compare(t, "yes", by="g", unit="cage").pvalue < 0.05 for t in tables]) < 0.08
 
 
+def in_units(yeses):
+    """A table of 40 rows for each number of yeses, in a's units and then in b's."""
+    rows = (np.arange(40) < np.reshape(yeses, (-1, 1))).ravel().astype(int)
+    a, b = np.split(rows, 2)
+    return long(b, a, unit=np.arange(len(rows)) // 40, pair=np.tile(np.arange(len(a)) // 40, 2))
+
+
+@pytest.mark.parametrize("pair", [None, "pair"])
+def test_units_that_differ_are_judged_by_a_t_test_of_their_shares(pair):
+    a, b = [8, 14, 20, 12], [30, 12, 34, 18]
+    result = ts.compare(in_units([*a, *b]), "yes", by="g", pair=pair, unit=pair or "unit")
+    by_t = stats.ttest_rel(b, a) if pair else stats.ttest_ind(b, a, equal_var=False)
+    assert result.pvalue == pytest.approx(by_t.pvalue)
+
+
+@pytest.mark.parametrize(
+    ("a", "b", "pair"),
+    [([10, 12, 9, 11], [21, 19, 22, 20], None), ([2, 12, 20, 29], [12, 21, 31, 38], "pair")],
+)
+def test_many_rows_to_a_unit_count_for_more_than_one(a, b, pair):
+    """With one yes or no from each of four units, no such gap could be shown."""
+    result = ts.compare(in_units([*a, *b]), "yes", by="g", pair=pair, unit=pair or "unit")
+    assert result.pvalue < 0.001
+
+
 @pytest.mark.parametrize(
     ("call", "message"),
     [

@@ -152,6 +152,4 @@ def intraclass_correlation(*both: Sample) -> float:
     observed = sum(g.n * g.sd**2 for g in both)
     if_independent = sum(g.n * g.mean * (1 - g.mean) / g.rows_each for g in both)
     if_copies = sum(g.n * g.mean * (1 - g.mean) for g in both)
-    if if_copies == if_independent:
-        return 0
     return float(np.clip((observed - if_independent) / (if_copies - if_independent), 0, 1))

@@ -154,6 +154,8 @@ def test_two_sheets_that_both_fit(read):
         ("y\n1,5\n2,5\n", ["y"]),
         ("y\n1\n2\n", ["y"]),
         ("0\t10\n1\t2\n", ["0", "10"]),
+        ("\n2024\n1\n2\n", ["2024"]),
+        ("Doses,\ng,10\na,2\n", ["g", "10"]),
     ],
 )
 def test_a_preview_lists_columns_that_can_be_read(save, content, columns):
@@ -185,3 +187,13 @@ def test_a_csv_file_loads_no_openpyxl(save):
     code = f"ts.read_table({path!r}, numbers='y'); ts.reading.preview({path!r})"
     code = f"import sys, tstats as ts; {code}; sys.exit('openpyxl' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0
+
+
+@pytest.mark.parametrize(
+    "content",
+    ["g,y,\na,1,2\nb,3,4\n", "g,y,\n" + "a,1,2\n" * 3 + "b,3,\n" * 7],
+    ids=["two rows", "a few rows of many"],
+)
+def test_a_second_replicate_with_no_heading(either, content):
+    with pytest.raises(ReadError, match="replicates"):
+        either(content)

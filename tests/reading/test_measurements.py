@@ -162,3 +162,12 @@ def test_yes_and_no_are_read_in_any_letter_case(read):
         read(content)
     table = read(content, true_values=["yes"], false_values=["no"])
     assert table["y"].fillna(-1).tolist() == [1, 0, 1, 0, -1]
+
+
+def test_a_decimal_comma_in_one_column_explains_the_thousands_in_another(read):
+    assert read("x;y\n0,5;950\n1,5;1.200\n", numbers=["x", "y"], labels=[]).y.sum() == 2150
+
+
+def test_money_with_three_decimals_is_in_doubt(read):
+    with pytest.raises(ReadError, match="1.2 or 1200"):
+        read("g;y\na;$1,200\nb;$3,456\n")

@@ -186,6 +186,7 @@ def test_one_column(read):
         ["3.1", "3.10"],
         ["3.9", "3.10"],
         ["3.10", "3.11"],
+        ["2.9", "3.10"],
         [*map(str, range(1, 150)), "07"],
         [*map(str, range(1, 150)), "12345678901234567890"],
         ["042", "42"],
@@ -283,3 +284,7 @@ def test_real_data_read_as_pandas_reads_them(path):
         assert ts.read_table(path, numbers=name)[name].sum() == pytest.approx(expected[name].sum())
     labels = [name for name in expected if name not in numbers]
     assert len(ts.read_table(path, numbers=numbers, labels=labels)) == len(expected)
+
+
+def test_a_label_with_a_mark_for_thousands_is_no_decimal(read):
+    assert read('g,y\n500,1\n"1,125",2\n').g.tolist() == ["500", "1,125"]

@@ -112,6 +112,13 @@ def test_a_reported_p_stays_on_its_side_of_five_per_cent(p, shown):
     ("result", "words"),
     [
         (ts.welch(ts.Summary(100, 15, 3), ts.Summary(100.4, 15, 3)), "lower .* of -0.4 "),
+        (ts.welch([0.1, 0.2], [0.3, 0]), "the same .* of 0 "),
+        (ts.one_sample(ts.Summary(3.14159, 27.1828, 10**8)), "3.1416, with an SD of 27.18 "),
+        (ts.mann_whitney([1 / 3, 0.1, 0.9], [2, 3, 4]), r"median 0.3333\)"),
+        (
+            ts.proportions(ts.Count(500_900, 10**6), ts.Count(500_000, 10**6), scale="ratio"),
+            "ratio of 1.002 ",
+        ),
         (ts.welch([0.1, 0.2, 0.6], [0.3, 0.4, 0.2]), "the same .* of 0 "),
         (ts.welch(ts.Summary(5, 1, 9), ts.Summary(0, 7, 90)), "unpooled Cohen's d = 1.00;"),
         (ts.pooled(ts.Summary(0, 1, 9), ts.Summary(1, 1, 9), mu=-3), "from -3 = 2.00;"),
@@ -191,6 +198,7 @@ def test_an_exact_p_value_is_not_rounded_off_by_a_half():
         (2.5e-100, 2e-100, "2.50e-100"),
         (2.5e100, 2e100, "2.50e+100"),
         (0, 2e-100, "0"),
+        (0.0235, 0.00099999999999, "0.02350"),
     ],
 )
 def test_a_number_is_rounded_to_its_precision(value, scale, shown):

@@ -14,7 +14,7 @@ def number(value: float, scale: float | None = None, digits: int = 3) -> str:
     size, decimals = size if value else reference, digits - 1 - reference
     if max(size, reference) >= 12 or (decimals > 9 and max(size, reference) < -4):
         return f"{value:.{min(max(size + decimals, 0), 15)}e}" if value else "0"
-    return f"{value:z.{max(min(decimals, 15 - size), 0)}f}"
+    return f"{value:z.{max(decimals, 0)}f}"
 
 
 def interval(low: float, high: float, scale: float, digits: int = 2) -> str:

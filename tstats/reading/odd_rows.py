@@ -8,8 +8,8 @@ from .labels import Labels
 
 SUMMARY_WORDS = {
     *("total", "totals", "subtotal", "grand total", "sum", "mean", "means", "median", "avg"),
-    *("sd", "sem", "stdev", "std dev", "standard deviation", "standard error", "variance"),
-    *("summe", "gesamt", "insgesamt", "mittelwert", "totale", "totaal", "somme", "suma", "soma"),
+    *("sd", "stdev", "std dev", "standard deviation", "standard error", "variance"),
+    *("summe", "gesamt", "insgesamt", "mittelwert", "totale", "totaal", "somme"),
     *("summa", "razem", "celkem", "toplam", "итого", "всего"),
     *("合計", "合计", "总计", "平均", "합계"),
 }
@@ -17,8 +17,10 @@ SUMMARY_WORDS = {
 DOUBTFUL_WORDS = {
     *("average", "overall", "all", "min", "max", "minimum", "maximum", "n", "count", "se"),
     *("media", "média", "moyenne", "promedio", "gemiddelde", "durchschnitt", "среднее"),
+    *("sem", "suma", "soma"),
 }
 WORDS = SUMMARY_WORDS | DOUBTFUL_WORDS
+IN_PHRASES = SUMMARY_WORDS | {"average", "overall"}  # "Class average", but not "30 min"
 FOOT = 8  # a block of statistics has no more rows than this
 SEVERAL = 4  # so many rows that look alike are a pattern
 
@@ -28,7 +30,7 @@ class Marks(NamedTuple):
 
     odd: Any  # its label is blank, a word among numbered IDs, or a stray among groups
     says_so: Any  # and that label is a word such as "Total", or a footnote
-    doubtful: Any  # it has such a word or a blank, but so have other rows that may be data
+    doubtful: Any  # it has such a word, or a blank, where a row of data may have one too
     named: Any  # its label is a name: a word that few rows have, and that may mean anything
 
 
@@ -37,9 +39,9 @@ def marked_rows(columns: list[Labels], measured: Any) -> Marks:
     odd, says_so, doubtful, named = np.zeros((4, len(measured)), bool)
     is_first = np.ones(len(measured), bool)  # no label stands further left in the row
     for labels in columns:
-        blank, marks = labels.blank & measured, marked_labels(labels, is_first)
-        if blank.sum() <= 0.6 * measured.sum():
-            gaps = blank & ~is_first  # beside an ID, or among many, a blank is likely a missing age
+        blank, marks = labels.blank & measured, marked_labels(labels, measured, is_first)
+        if blank.sum() <= measured.sum() / 2:
+            gaps = blank & ~is_first  # beside an ID, or among many, a blank is a missing value
             if 0 < gaps.sum() < SEVERAL:
                 gaps &= has_id(columns[0])
             odd |= (blank & ~gaps) | marks.odd
@@ -49,7 +51,6 @@ def marked_rows(columns: list[Labels], measured: Any) -> Marks:
             foot = np.arange(len(blank)) > np.flatnonzero(blank)[-1]
             odd |= foot & marks.odd
             says_so |= foot & marks.says_so
-            doubtful |= marks.says_so
         doubtful |= marks.doubtful
         named |= marks.named
         is_first &= labels.codes < 0
@@ -59,7 +60,7 @@ def marked_rows(columns: list[Labels], measured: Any) -> Marks:
     return Marks(odd & measured, says_so | footnotes, doubtful & measured, named)
 
 
-def marked_labels(labels: Labels, is_first: Any) -> Marks:
+def marked_labels(labels: Labels, measured: Any, is_first: Any) -> Marks:
     """The marks that one column gives."""
     codes, texts, _ = labels
     unmarked = Marks(*np.zeros((4, len(codes)), bool))
@@ -72,7 +73,7 @@ def marked_labels(labels: Labels, is_first: Any) -> Marks:
     plain = [text.casefold().strip(":. ") for text in texts]
     sure = np.array([text in SUMMARY_WORDS for text in plain])
     word = np.array([text in WORDS for text in plain])
-    has_word = word | [not WORDS.isdisjoint(text.split()) for text in plain]
+    has_word = word | [not IN_PHRASES.isdisjoint(text.split()) for text in plain]
     numbered = ~has_word & [text[0].isdigit() or text[-1].isdigit() for text in texts]
     spaces = np.array([text.count(" ") for text in texts])
     numbered &= spaces <= np.median(spaces) + 1  # unlike "Source: lab book 7"
@@ -81,17 +82,16 @@ def marked_labels(labels: Labels, is_first: Any) -> Marks:
     name = ~numbered & (counts < len(texts))  # a subtotal comes at most once for each other label
     if not (name | has_word).any():
         return unmarked
-    among_ids = ~numbered & (counts <= len(texts) / 2) & (numbered.sum() >= max(3, len(texts) / 3))
-    written = codes[codes >= 0]
-    repeats = np.zeros(len(texts), bool)  # on two rows running, as a group's label is
-    repeats[written[1:][written[1:] == written[:-1]]] = True
-    usual = np.median(counts[written])  # the size of a typical row's group
+    among_ids = ~numbered & (counts <= len(texts) / 2) & (numbered.mean() >= 1 / 2)
+    above, below = codes[measured][:-1], codes[measured][1:]
+    repeats = np.isin(np.arange(len(texts)), below[below == above])  # as a group's label does
+    usual = np.median(counts[codes[codes >= 0]])  # the size of a typical row's group
     stray = (name & ~repeats & (counts < usual)) | (has_word & (counts == 1))
 
     # A "total" removal beside a patient's ID is data, so a stray must be the row's first label.
     odd = rows(among_ids) | (rows(stray) & is_first)
     says_so = rows(among_ids & word) | (odd & rows(sure))
-    return Marks(odd, says_so, rows(has_word & ~repeats) & ~odd, rows(name))
+    return Marks(odd, says_so, rows(has_word & ~repeats), rows(name))
 
 
 def has_id(labels: Labels) -> Any:

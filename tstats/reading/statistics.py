@@ -32,7 +32,7 @@ def sources(table: Table, run: Any, row: int) -> list[Any]:
     for codes in (labels.codes for labels in table.labels if labels.texts and len(rows)):
         own = rows[codes[rows] == codes[row]]
         # "Mean of a" and "Mean of b" start with the first group.
-        parts.append(own if len(own) or len(run) == 1 else rows[codes[rows] == codes[rows[0]]])
+        parts.append(own if len(own) else rows[codes[rows] == codes[rows[0]]])
     parts = [rows, *(part for part in parts if len(part) != len(rows))]
     return [part for part in parts if len(part) > 1]
 
