@@ -95,6 +95,7 @@ def share_test(
     pvalue = pvalue_from_tails(tail(mu, -1), tail(mu, 1), alternative)
 
     # A rough standard error sets the digits that are shown, and the first step towards a limit.
+    # The 1 / n keeps it above zero when a group has no yeses.
     variances = ((g.mean * (1 - g.mean) + 1 / g.n) / (g.rows or g.n) for g in (x, y))
     se = coding.step() * sqrt(sum(variances))
     step = 2 * se if coding.scale == "difference" else 0.5

@@ -71,7 +71,7 @@ def beside_data(samples: Samples, mark: Mark, ax: Axes | None) -> Axes:
         ax.axvline(place - 0.5, color=COLORS["simulated"], linewidth=0.8)
     span = place - 0.5, place + 0.5
     panel.hlines(zero + mark.null, -0.5 if panel is ax else span[0], span[1], **NULL)
-    _upright(panel, mark, place, zero)
+    _vertical(panel, mark, place, zero)
     return ax
 
 
@@ -83,7 +83,7 @@ def _fits_the_data_axis(samples: Samples, mark: Mark, ax: Axes) -> bool:
     return bool(plain and legible and not data_plots.are_ratings(groups(samples)))
 
 
-def _upright(ax: Axes, mark: Mark, place: int, zero: float) -> None:
+def _vertical(ax: Axes, mark: Mark, place: int, zero: float) -> None:
     """One estimate on the vertical axis, where 0 stands at the height `zero`."""
     ends, margins = zero + np.array(mark.ci), zero + np.array(mark.margins)
     if len(margins) == 2:
@@ -114,13 +114,13 @@ def _upright(ax: Axes, mark: Mark, place: int, zero: float) -> None:
 
 def alone(mark: Mark, ax: Axes | None) -> Axes:
     """One estimate on a number line."""
-    ax = lying([mark], axes(ax, height=2))
+    ax = horizontal([mark], axes(ax, height=2))
     label = fill(f"{mark.label}, with {text.percent(mark.level)} CI", 44)
     ax.set(yticks=[], xlabel=literal(label))
     return ax
 
 
-def lying(marks: Sequence[Mark], ax: Axes) -> Axes:
+def horizontal(marks: Sequence[Mark], ax: Axes) -> Axes:
     """Estimates of one kind on a horizontal axis, the first at the top."""
     _set_scale(ax, "x", marks)
     ax.axvline(marks[0].null, **NULL)
@@ -156,13 +156,8 @@ def _set_scale(ax: Axes, along: Literal["x", "y"], marks: Sequence[Mark]) -> Non
         log_ticks(getattr(ax, f"{along}axis"), low / room, high * room)
     else:
         room = (high - low) / 5 or 1
-        ax.set(
-            **{
-                f"{along}lim": (-0.04, 1.04)
-                if first.scale == "ranks"
-                else (low - room, high + room)
-            }
-        )
+        limits = (-0.04, 1.04) if first.scale == "ranks" else (low - room, high + room)
+        ax.set(**{f"{along}lim": limits})
         ax.locator_params(axis=along, nbins=6, steps=[1, 2, 5, 10])
 
 

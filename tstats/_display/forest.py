@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from .._checks.samples import Sample, Samples, groups
 from . import data_plots, text
-from .estimates import Mark, in_points, lying
+from .estimates import Mark, horizontal, in_points
 from .plots import axes, literal
 
 if TYPE_CHECKING:
@@ -37,7 +37,7 @@ def draw(outcomes: list[list[Line]], note: str, ax: Axes | None) -> Axes:
         )
     for lines, panel in zip(outcomes, panels[with_data:], strict=True):
         mark, samples = lines[0]
-        lying([mark for mark, _ in lines], panel)
+        horizontal([mark for mark, _ in lines], panel)
         names = [literal(mark.between(samples, WIDTH)) for mark, samples in lines]
         panel.set_yticks(range(len(lines)), names)
         label = f"{mark.label} {in_points(panel.xaxis, samples, mark)}"

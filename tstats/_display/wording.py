@@ -76,7 +76,7 @@ class Wording:
         return "one-sided for " + (" < " if alternative == "less" else " > ").join(sides)
 
     def finding(
-        self, kind: str, lean: float, describe: Callable[[Sample], str], gap: str, size: str
+        self, kind: str, direction: float, describe: Callable[[Sample], str], gap: str, size: str
     ) -> str:
         """How two groups' means or shares, the `kind`, differ: by a `gap` of this `size`."""
         x, y = (f"{group.name} ({describe(group)})" for group in self.groups)
@@ -86,9 +86,8 @@ class Wording:
             adjusted = f", adjusted for {self.covariates()}," if self.covariates() else ""
             link = "of" if gap == "ratio" else "in"
             return f"For {x} against {y}, the {gap} {link} {what}{adjusted} was {size}"
-        way = (
-            f"{'higher' if lean > 0 else 'lower'} for {x} than" if lean else f"the same for {x} as"
-        )
+        way = "higher" if direction > 0 else "lower"
+        way = f"{way} for {x} than" if direction else f"the same for {x} as"
         return f"{what[0].upper()}{what[1:]} was {way} for {y}, a {gap} of {size}"
 
     def share(self, group: Sample, se: float) -> str:

@@ -23,9 +23,9 @@ def melded(x: Tally, y: Tally, slope: float, shift: float) -> float:
     """
     chance = 1.0
     for depth in (30, 700):  # look deeper into the tails only if the answer lies there
-        cautious = _at_most((x[0], x[1] + 1), (y[0] + 1, y[1]), slope, shift, depth)
-        bold = _at_most((x[0] + 1, x[1]), (y[0], y[1] + 1), slope, shift, depth)
-        if (chance := (cautious + bold) / 2) > 1e-8:
+        conservative = _at_most((x[0], x[1] + 1), (y[0] + 1, y[1]), slope, shift, depth)
+        liberal = _at_most((x[0] + 1, x[1]), (y[0], y[1] + 1), slope, shift, depth)
+        if (chance := (conservative + liberal) / 2) > 1e-8:
             break
     return chance
 
@@ -71,18 +71,20 @@ def paired_score(x: Tally, y: Tally, slope: float, shift: float, both: float) ->
     gaps = (1 - slope - shift, 1 - shift, -slope - shift, -shift)
     kinds = [(count, gap) for count, gap in zip(counts, gaps, strict=True) if count > 1e-9]
 
-    def total(pull: float) -> float:  # the fitted chances are the observed over 1 + pull * gap
-        return sum(count * gap / (1 + pull * gap) for count, gap in kinds)
+    # By Lagrange's method, each fitted chance is the observed one over 1 + multiplier * gap.
+    def total(multiplier: float) -> float:
+        return sum(count * gap / (1 + multiplier * gap) for count, gap in kinds)
 
     if (observed := total(0)) == 0:
         return float(special.ndtr(_overstatement(*counts[1:3])))
     farthest = min(gaps) if observed > 0 else max(gaps)
     if farthest * observed >= 0:  # the hypothesis rules these data out
         return float(observed < 0)
-    pull = -(1 - 1e-12) / farthest
-    if total(pull) * observed < 0:
-        pull = scipy.optimize.brentq(total, 0, pull, xtol=1e-15 / max(map(abs, gaps)), maxiter=999)
-    z = copysign(sqrt(pull * observed), observed)
+    multiplier = -(1 - 1e-12) / farthest
+    if total(multiplier) * observed < 0:
+        tolerance = 1e-15 / max(map(abs, gaps))
+        multiplier = scipy.optimize.brentq(total, 0, multiplier, xtol=tolerance, maxiter=999)
+    z = copysign(sqrt(multiplier * observed), observed)
     return float(special.ndtr(_overstatement(*counts[1:3]) - z))
 
 

@@ -1,4 +1,8 @@
-"""What the statistics return. Each describes itself once, for its table, report and plot."""
+"""What the statistics return. Each describes itself once, for its table, report and plot.
+
+A result's `_describe` lists its `Fact`s, in the words of a `Wording`. `Result` then lays them out:
+as rows in `_table`, and as a sentence in `_sentence`.
+"""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field

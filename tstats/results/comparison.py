@@ -23,7 +23,9 @@ class Comparison(Result):
     mu: float
     alternative: Alternative
     level: float
+    # The same test of another mu, alternative and level. Equivalence needs two such.
     _again: Callable[[float, Alternative, float], "Comparison"] = field(compare=False)
+    # The interval often costs more than the test, so it waits until `ci` is asked for.
     _interval: Callable[[], tuple[Number, Number]] = field(compare=False)
     scale: Scale = field(default="difference", kw_only=True)
 
@@ -85,7 +87,7 @@ class Comparison(Result):
         if self._ratio:
             relative = se if self.scale == "log" else se / max(g.mean or se for g in say.groups)
             rounded = quoted = partial(text.ratio, se=relative)
-            finding = say.finding(kind, self._lean(), describe, "ratio", quoted(self.estimate))
+            finding = say.finding(kind, self._direction(), describe, "ratio", quoted(self.estimate))
         elif first.binary:
             quoted = partial(points, se=se)
             size = f"{quoted(self.estimate)} percentage points"
@@ -103,11 +105,13 @@ class Comparison(Result):
         draw = partial(estimates.beside_data, self._samples, mark)
         return Description(self._title(say), estimate, facts, finding, draw)
 
-    def _lean(self) -> float:
+    def _direction(self) -> float:
+        """Above zero if x is the higher, even where their ratio is undefined."""
         x, y = groups(self._samples)
         return float(x.mean - y.mean)
 
     def _mark(self) -> Mark:
+        """The estimate and its interval, as a plot needs them."""
         first, two = self._samples[0], len(groups(self._samples)) == 2
         low = -inf if self.alternative == "less" else self.ci.low
         high = inf if self.alternative == "greater" else self.ci.high

@@ -79,8 +79,8 @@ class TTest(Comparison):
         """
         self._require_one("steps")
         test = self._difference or self
-        numbers = (getattr(test, name) for name in Solved._fields[3:])
-        return worked_steps(Solved(test._samples, test._kind, test._skewed, *numbers))
+        numbers = {name: getattr(test, name) for name in Solved._fields if hasattr(test, name)}
+        return worked_steps(Solved(test._samples, test._kind, test._skewed, **numbers))
 
     def _describe_test(self, say: Wording) -> Description:
         if self._experiments():
