@@ -267,19 +267,20 @@ def test_a_gap_beside_an_id_is_data(read, labels, prefix):
     [
         (LONG + "Mediaani,5.2\n", [7]),
         (LONG + "Anzahl,20\nMittel,5.4\n", [7, 8]),
-        (LONG + "Mean,5.0\nIQR,1.7\n", [7, 8]),
+        (LONG + "Mean,9.9\nIQR,1.7\n", [7, 8]),
         ("g,y\nP1,4\nP2,6\nP3,9\nTotal 2024,19\n", [4]),
         ("g,y\nAnn,4\nBo,6\nCy,9\nClass average,6\n", [4]),
         ("g,y\n" + "0 min,4.1\n30 min,5.9\n" * 3 + ",5\n", [7]),
         ("name,g,y\nAnn,a,4.1\nBo,a,5.3\nCy,b,3.8\nDi,b,7.9\nKlasse,,5.3\n", [5]),
         ("g,y\na,4.1\n,9.9\na,3.8\nb,6.2\nb,7.9\nb,5.1\n,37\n", [7]),
         ("y,g,\n1,a,\n2,a,\n7,a,\n3.33,a,mean\n4,b,\n5,b,\n9,b,\n6,b,mean\n", [4, 8]),
+        ("g,y\n" + "none,1\nnone,2\n" + "all,3\n" * 9 + ",30\n", [12]),
         # A real row with no label stays, though it is the mean of the two above it.
         ("g,y\na,1\na,3\n,2\na,7\n,20\nb,4\nb,5\n,30\nb,1\nTotal,73\n", [10]),
         # It stays among subtotals too, and hides none of them.
         ("g,y\n,9\na,1\na,5\n,3\nb,4\nb,8\n,6\nc,2\nc,6\n,4\n", [4, 7, 10]),
     ],
-    ids=range(11),
+    ids=range(12),
 )
 def test_just_the_summaries_are_named(read, content, rows):
     with pytest.raises(ValueError, match="summary") as error:
@@ -295,7 +296,7 @@ def test_one_stale_figure_does_not_hide_a_row_of_means(read):
 @pytest.mark.parametrize(
     "content",
     [
-        "g,y\n" + "".join(f"{dose},{y}\n" for dose in [1, 5, 10, "control"] for y in (5, 3, 7.1)),
+        "g,y\n1,1\n1,2\n1,3\n5,4\n5,6\n5,7\n10,8\n10,9\n10,5\ncontrol,5\ncontrol,2\ncontrol,4\n",
         "g,y\nAnn,2\nAnn,4\nAnn,9\nBo,1\nBo,8\nBo,6\nCy,5\nCy,3\n",
         "g,y\nAnn,2\nSuma,4\nSem,9\nBo,1\n",
         "name,g,y\nAnn,,1\nBo,a,7\nCy,,2\nDi,a,9\nEd,b,4\nFlo,,3\nGus,b,8\nHal,b,6\nIda,,5\n",
