@@ -25,9 +25,15 @@ def hc2_factors(leverage: Array, tolerance: float = 1e-9) -> Array:
     return np.divide(1, left, out=np.zeros_like(left), where=left > tolerance)
 
 
-def crossproduct(columns: Array, weights: Array) -> Array:
+def crossproduct(columns: Array, weights: Array | None = None) -> Array:
     """X' diag(w) X. With each row's variance as its weight, this is the meat of a sandwich."""
-    return np.asarray((columns.T * weights) @ columns)
+    return dot_products(columns.T if weights is None else columns.T * weights, columns)
+
+
+def dot_products(rows: Array, columns: Array) -> Array:
+    """The matrix product. For a few long rows and columns, taking each pair in turn is quicker."""
+    few = len(rows) * columns.shape[1] <= 16
+    return np.asarray(np.vecdot(rows[:, None], columns.T) if few else rows @ columns)
 
 
 def inverse_df(shares: Array, leverage: Array, projected: Array) -> float:

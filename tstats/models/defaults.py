@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .._checks.arrays import Array
-from ..robust import leverage
+from ..robust import dot_products, leverage
 from .design.basis import qr, weighted_basis
 from .design.matrix import Design
 from .inference.posterior import NormalPrior
@@ -81,7 +81,7 @@ def squared_hat_prior(basis: Array, q: Array, centre: float, sd: float) -> Norma
     k = q.shape[1]
     root = np.empty((k, k, basis.shape[1]))
     for a in range(k):
-        root[a, a:] = root[a:, a] = (q.T[a:] * q.T[a]) @ basis
+        root[a, a:] = root[a:, a] = dot_products(q.T[a:] * q.T[a], basis)
     return NormalPrior(root.reshape(k * k, -1) / sd, np.eye(k).ravel() * centre / sd)
 
 

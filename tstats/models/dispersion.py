@@ -5,13 +5,14 @@ For the normal family, the dispersion is the variance sigma².
 
 from collections.abc import Hashable
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 
 from .._checks.arrays import Array
 from ..robust import crossproduct, inverse_df
-from .design.columns import means
+from .design.cells import crossing, members, sums
 from .design.matrix import Design
 from .families import FAMILIES
 from .groups import Groups
@@ -43,12 +44,12 @@ class Dispersions:
     empty: NDArray[np.bool_]
     shared: bool
 
-    @property
+    @cached_property
     def pooled(self) -> float:
         """The average dispersion of the groups that have residuals."""
         return float(np.average(self.pearson, weights=np.minimum(self.df, 1) + 1e-300))
 
-    @property
+    @cached_property
     def borrowed_df(self) -> Array:
         """How many df of the pooled dispersion each group is given, beside its own.
 
@@ -59,21 +60,21 @@ class Dispersions:
         one_row = self.exact | (self.df < 0.01)
         return np.asarray(np.maximum(one_row, self.empty * self.df.sum()))
 
-    @property
+    @cached_property
     def total_df(self) -> Array:
         return self.df + self.borrowed_df
 
-    @property
+    @cached_property
     def sum_of_squares(self) -> Array:
         """The S of equation 9, which has `total_df` degrees of freedom."""
         return self.df * self.estimate + self.borrowed_df * self.pooled
 
-    @property
+    @cached_property
     def mean_square(self) -> Array:
         """Each group's dispersion, with what it has borrowed."""
         return self.sum_of_squares / self.total_df
 
-    @property
+    @cached_property
     def bounded(self) -> Array:
         """The same, but no less than the family allows."""
         return np.maximum(self.mean_square, self.residuals.family.least_dispersion)
@@ -88,13 +89,12 @@ def estimate_dispersions(residuals: Residuals, groups: Groups) -> Dispersions:
     shares = r.hc2 * r.weight / total_weight[groups.of_row]  # the a of equation 6
 
     # Each group's Q' diag(a) Q and Q' Q, which stand in for n-by-n matrices.
-    cell_shares = np.asarray(np.bincount(r.design.cell, shares * r.share_of_cell), float)
+    cell_shares = sums(r.design.cell, shares * r.share_of_cell)
     weighted, plain, noise = [], [], np.empty(len(groups))
-    for g in range(len(groups)):
-        cells, rows = np.flatnonzero(groups.of_cell == g), np.flatnonzero(groups.of_row == g)
-        q = r.q.T.take(cells, axis=1).T
+    for g, cells in enumerate(groups.cells):
+        q, rows = r.q[cells], members(groups.of_row, g)
         weighted.append(crossproduct(q, cell_shares[cells]).ravel())
-        plain.append((q.T @ q).ravel())
+        plain.append(crossproduct(q).ravel())
         noise[g] = inverse_df(shares[rows], r.leverage[rows], weighted[g])
 
     estimate, shared = pearson, bool(np.triu(np.inner(plain, plain), 1).max() > 1e-6)
@@ -134,8 +134,7 @@ def df_after_skew(noise: Array, estimate: Array, skew: Array, least: int) -> Arr
 
 def fits_exactly(residuals: Residuals, groups: Groups) -> NDArray[np.bool_]:
     """Whether each group's outcomes equal their fitted means, or each other."""
-    y = residuals.design.y
-    about_mean = y - means(groups.of_row, y)[groups.of_row]
+    about_mean = groups.deviations(residuals.design.y)
     squares = np.minimum(groups.sum(residuals.error**2), groups.sum(about_mean**2))
     return squares / groups.rows <= residuals.rounding
 
@@ -161,7 +160,7 @@ def has_enough_df(design: Design, names: list[Hashable]) -> bool:
 
     Groups with the same residuals, such as the halves of pairs, have no df after equation 7.
     """
-    if design.count(*(design.factors[name] for name in names)) > MOST_GROUPS:
+    if crossing([design.factors[name] for name in names], 0).max() >= MOST_GROUPS:
         return False
     groups = Groups(design, names)
     if groups.rows.min() > 50 * len(design.names):  # the df are all but the numbers of rows

@@ -10,13 +10,14 @@ from numpy.random import Generator
 from scipy.special import expit, gammaln
 
 from .._checks.arrays import Array, Number
-from .design.columns import Index, means
+from .design.cells import by_row, means, sums
+from .design.columns import Index
 
 
 def sums_by_cell(cell: Index, *values: Array) -> tuple[Index, Array]:
     """Each cell as a part, with its sum of each of the values."""
-    sums = np.array([np.bincount(cell, each) for each in values], float)
-    return np.arange(sums.shape[1]), sums
+    totals = np.array([sums(cell, each) for each in values])
+    return np.arange(totals.shape[1]), totals
 
 
 # Normal
@@ -24,7 +25,7 @@ def sums_by_cell(cell: Index, *values: Array) -> tuple[Index, Array]:
 
 def normal_statistics(y: Array, cell: Index, size: Array) -> tuple[Index, Array]:
     mean = means(cell, y)
-    parts, (n, squares) = sums_by_cell(cell, size, (y - mean[cell]) ** 2)
+    parts, (n, squares) = sums_by_cell(cell, size, (y - by_row(cell, mean)) ** 2)
     return parts, np.array([n, squares, mean])
 
 

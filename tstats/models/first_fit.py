@@ -6,7 +6,7 @@ import numpy as np
 
 from .._checks.arrays import Array
 from ..robust import crossproduct, leverage
-from .design.columns import means
+from .design.cells import means, sums
 from .design.matrix import Design
 from .families import FamilySpec
 from .inference.derivatives import differentiate
@@ -26,9 +26,9 @@ class FirstFit(NamedTuple):
 
 def observed_means(design: Design, family: FamilySpec) -> tuple[Array, float]:
     """On the link scale, the mean of each cell and that of all rows together."""
-    link, size = LINKS[family.link].of, np.bincount(design.cell, design.size)
+    link, size = LINKS[family.link].of, sums(design.cell, design.size)
     if family.discrete:  # counts add up exactly, so that 49 of 49 is exactly 1
-        mean = np.bincount(design.cell, design.y) / size
+        mean = sums(design.cell, design.y) / size
     else:
         mean = means(design.cell, design.y) * (design.counts / size)
     mean, size = np.append(mean, mean @ size / size.sum()), np.append(size, size.sum())

@@ -148,7 +148,7 @@ class Draws(text.Shown):
                 raise ValueError(
                     f"The plain Gaussian has drawn an impossible {model.spread}. Use correct=True."
                 )
-            group = model.groups.of_row if data is None else model.groups.find(data)
+            group = model.groups.find(data)
             spread = np.c_[spreads, spreads.mean(axis=1)][:, group]  # the last is for new groups
         return np.asarray(model.family.simulate(own_generator(rng), mu, spread, size))
 
@@ -157,8 +157,12 @@ class Draws(text.Shown):
     ) -> tuple[Array, Array]:
         """The linear predictor of each row in each draw, and the rows' sizes."""
         design = self._model.design
-        table, size = (None, design.size) if data is None else design.read(data)
-        matrix = design.matrix[design.cell] if table is None else design.rows(table, len(size))
+        if data is None:
+            matrix = design.matrix[design.in_order_of_data(design.cell)]
+            size = design.in_order_of_data(design.size)
+        else:
+            table, size = design.read(data)
+            matrix = design.rows(table, len(size))
         most = max(1, MOST_NUMBERS // max(len(matrix), 1))
         n = min(usual, most) if draws is None else min(whole("draws", draws, 1), len(self.draws))
         if n > most:

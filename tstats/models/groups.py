@@ -1,13 +1,15 @@
 """The groups of rows that each share a spread."""
 
 from collections.abc import Hashable
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
 
 from .._checks.arrays import Array
 from .._checks.frames import column
-from .design.columns import Index, find_cells
+from .design.cells import by_row, crossing, is_new, members
+from .design.columns import Index
 from .design.limits import refuse_too_many
 from .design.matrix import Design
 
@@ -19,29 +21,53 @@ class Groups:
     ----------
     of_cell, of_row : arrays
         The group of each cell and of each row.
-    rows, labels
-        Each group's number of rows, and its name.
+    rows, first_row, labels
+        Each group's number of rows, the first of them, and its name.
     """
 
     def __init__(self, design: Design, names: list[Hashable]) -> None:
         self.design = design
         self.columns = {name: design.factors[name] for name in names}
-        self.of_cell, first = find_cells(list(self.columns.values()), len(design.counts))
-        refuse_too_many(len(first), "A spread for each group")
-        self.of_row = self.of_cell[design.cell]
-        self.rows = np.bincount(self.of_row)
-        self.levels = [values[first].tolist() for values in self.columns.values()]
-        self.labels = [", ".join(map(str, each)) for each in zip(*self.levels, strict=True)]
+        self.of_cell = crossing(list(self.columns.values()), len(design.counts))
+        refuse_too_many(self.of_cell.max() + 1, "A spread for each group")
+        self.of_row = by_row(design.cell, self.of_cell)
+        self._runs = np.flatnonzero(is_new(self.of_row))  # where each stretch of one group starts
+        self.rows = np.bincount(self.of_row[self._runs], np.diff(self._runs, append=len(design.y)))
+        first = np.unique(self.of_row[self._runs], return_index=True)[1]
+        self.first_row = self._runs[first]
 
     def __len__(self) -> int:
         return len(self.rows)
 
-    def sum(self, values: Array) -> Array:
-        """Each group's total of a value that each row has."""
-        return np.asarray(np.bincount(self.of_row, values), float)
+    @cached_property
+    def cells(self) -> list[Index | slice]:
+        """Where each group's cells are."""
+        return [members(self.of_cell, group) for group in range(len(self))]
 
-    def find(self, data: pd.DataFrame) -> Index:
-        """The group of each row of new data, or -1 for a combination that was not fitted."""
+    @cached_property
+    def levels(self) -> list[list[Hashable]]:
+        """For each column, the level that each group has."""
+        cells = self.design.cell[self.first_row]
+        return [values[cells].tolist() for values in self.columns.values()]
+
+    @property
+    def labels(self) -> list[str]:
+        return [", ".join(map(str, each)) for each in zip(*self.levels, strict=True)]
+
+    def sum(self, values: Array) -> Array:
+        """Each group's total of a value that each row has. Adding up whole runs is the quicker."""
+        totals = np.bincount(self.of_row[self._runs], np.add.reduceat(values, self._runs))
+        return np.asarray(totals, float)
+
+    def deviations(self, values: Array) -> Array:
+        """Each row's value less its group's mean, without the rounding error of a large offset."""
+        shifted = values - values[self.first_row][self.of_row]
+        return np.asarray(shifted - (self.sum(shifted) / self.rows)[self.of_row])
+
+    def find(self, data: pd.DataFrame | None) -> Index:
+        """The group of each fitted row, or of each row of new data: -1 if it was not fitted."""
+        if data is None:
+            return self.design.in_order_of_data(self.of_row)
         if not self.columns:
             return np.zeros(len(data), np.intp)
         made = self.design.computed(self.design.read(data)[0])

@@ -12,12 +12,12 @@ import numpy as np
 
 from .._checks.arrays import Array, Number
 from .families import NORMAL, Spread
-from .inference.likelihood import Likelihood, likelihood_of
+from .inference.likelihood import Likelihood, eta_unit, likelihood_of
 from .inference.peak import Peak
 from .inference.posterior import Posterior
 from .inference.sampling import posterior_draws
 from .inference.search import find_peak
-from .inference.shortcuts import compress_normal
+from .inference.shortcuts import compress_normal, normal_from_roots
 from .model import Model
 from .sandwich import adjust_curvature, coefficients_spent, sandwich_of
 
@@ -90,7 +90,8 @@ def joint_posterior(model: Model) -> Posterior:
     """Prior times likelihood, for the coefficients and any spreads together."""
     design, family, exponents = model.design, model.family, jacobians(model)
     if family.likelihood == NORMAL:
-        likelihood, extra_df = normal_likelihood(model)
+        build = adjusted_normal_likelihood if needs_sandwich(model) else normal_likelihood
+        likelihood, extra_df = build(model)
         exponents = exponents - extra_df  # each df multiplies a normal likelihood by 1 / sigma
     else:
         likelihood = likelihood_of(design, family.likelihood, family.link, model.groups.of_cell)
@@ -100,23 +101,35 @@ def joint_posterior(model: Model) -> Posterior:
 
 def normal_likelihood(model: Model) -> tuple[Likelihood, Array]:
     """The normal likelihood in a few parts, and the df that each sigma has beyond their rows."""
-    design, found, group = model.design, model.dispersions, model.groups.of_cell
-    if needs_sandwich(model):
-        sandwich = sandwich_of(model)
-        fitted = likelihood_of(design, NORMAL, "identity", group, y=model.residuals.fitted)
-        likelihood = adjust_curvature(fitted, model, sandwich)
-        # Fitted outcomes have no residuals. Those of equation 9 take their place, with their df.
-        extra_squares = found.sum_of_squares
-        residual_df = model.groups.rows - coefficients_spent(model, sandwich)
-        extra_df = found.total_df - residual_df
-    else:
-        likelihood = likelihood_of(design, NORMAL, "identity", group)
-        extra_df = found.borrowed_df * (model.free[model.p :] & model.measured)
-        extra_squares = extra_df * found.pooled
+    found = model.dispersions
+    likelihood = likelihood_of(model.design, NORMAL, "identity", model.groups.of_cell)
     likelihood = compress_normal(likelihood, model.first_fit.theta)
+    extra_df = found.borrowed_df * (model.free[model.p :] & model.measured)
     n, squares, mean = likelihood.statistics
-    each_part = (extra_squares / np.bincount(likelihood.group))[likelihood.group]
-    return replace(likelihood, statistics=np.array([n, squares + each_part, mean])), extra_df
+    borrowed = (extra_df * found.pooled / np.bincount(likelihood.group))[likelihood.group]
+    return replace(likelihood, statistics=np.array([n, squares + borrowed, mean])), extra_df
+
+
+def adjusted_normal_likelihood(model: Model) -> tuple[Likelihood, Array]:
+    """The same with the sandwich covariance (equation 14).
+
+    With the fitted means as its outcomes, a group's likelihood needs only its part of the bread.
+    Such outcomes have no residuals, so those of equation 9 take their place, with their df.
+    """
+    found, rows, sandwich = model.dispersions, model.groups.rows, sandwich_of(model)
+    roots = [square_root(bread) for bread in sandwich.group_breads]
+    roots = [np.column_stack([root, np.zeros(len(root))]) for root in roots]  # no residuals
+    unit = eta_unit(model.design, "identity")
+    fitted = normal_from_roots(roots, rows, found.sum_of_squares, model.first_fit.theta, unit)
+    residual_df = rows - coefficients_spent(model, sandwich)
+    return adjust_curvature(fitted, model, sandwich), found.total_df - residual_df
+
+
+def square_root(matrix: Array) -> Array:
+    """As few rows as will do whose crossproduct is this symmetric matrix."""
+    values, vectors = np.linalg.eigh(matrix)
+    nonzero = values >= 1e-14 * values.max()
+    return np.asarray((vectors[:, nonzero] * np.sqrt(values[nonzero])).T)
 
 
 def needs_sandwich(model: Model) -> bool:

@@ -13,7 +13,7 @@ from .design.matrix import Design
 from .families import FAMILIES
 from .fit import Fit, check_draws, own_generator
 from .inference.peak import laplace_approximation
-from .inference.sampling import gaussian_draws, posterior_draws
+from .inference.sampling import posterior_draws, standard_normals
 from .misfit import conflicts, misfits, refuse_small_units
 from .model import Model
 from .posteriors import find_peaks, quasi_posterior_draws
@@ -136,7 +136,7 @@ def fit(model: Model, n: int, correct: bool, rng: np.random.Generator) -> Fit:
     for message in list(conflicts(model, mode)) or misfits(model):
         warnings.warn(message, UserWarning, stacklevel=3)
     if not correct:
-        values, ess = gaussian_draws(mode, root, n, rng), None
+        values, ess = mode[:, None] + root @ standard_normals(len(mode), n, rng), None
     elif model.quasi:
         values, ess = quasi_posterior_draws(model, peaks, n, rng)
     else:

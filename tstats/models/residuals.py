@@ -1,12 +1,14 @@
 """The residuals of the first fit, with their weights and leverages (section 2)."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 from .._checks.arrays import ROUNDING, Array
 from ..robust import hc2_factors, leverage
 from .design.basis import weighted_basis
+from .design.cells import by_row, sums
 from .design.matrix import Design
 from .families import FamilySpec
 from .links import LINKS
@@ -47,7 +49,7 @@ class Residuals:
     q: Array
     share_of_cell: Array
 
-    @property
+    @cached_property
     def rounding(self) -> float:
         """The largest squared error that could be nothing but rounding."""
         return float((4 * ROUNDING * abs(self.design.y).max()) ** 2)
@@ -55,7 +57,7 @@ class Residuals:
 
 def residuals_of(design: Design, family: FamilySpec, cell_mu: Array) -> Residuals:
     """The residuals about a mean for each cell."""
-    mu = cell_mu[design.cell]
+    mu = by_row(design.cell, cell_mu)
     fitted = mu * design.size
     error = design.y - fitted
     variance = np.maximum(family.variance(mu), 1e-200)
@@ -64,10 +66,10 @@ def residuals_of(design: Design, family: FamilySpec, cell_mu: Array) -> Residual
         ratio = np.maximum(link_slope(mu), 1e-200) / variance
         score, weight, slope = score * ratio, weight * ratio**2, slope * ratio
 
-    cell_weight = np.asarray(np.bincount(design.cell, weight), float)
+    cell_weight = sums(design.cell, weight)
     q = weighted_basis(design.basis, cell_weight)
-    share = weight / cell_weight[design.cell]
-    h = leverage(q)[design.cell] * share
+    share = weight / by_row(design.cell, cell_weight)
+    h = by_row(design.cell, leverage(q)) * share
     hc2 = hc2_factors(h, tolerance=1e-6)  # the first fit is only that precise
     return Residuals(
         design, family, fitted, error, score, weight, slope, h, hc2, cell_weight, q, share

@@ -13,7 +13,7 @@ import scipy  # its linalg is slow to load, and loads on first use
 
 from .._checks.arrays import Array
 from ..robust import crossproduct
-from .design.columns import means
+from .design.cells import sums
 from .dispersion import estimate_dispersions
 from .groups import Groups
 from .inference.likelihood import Likelihood
@@ -27,19 +27,21 @@ class Sandwich(NamedTuple):
     meat: Array  # from the groups' dispersions
     robust_meat: Array | None  # from the rows' own residuals
     ridge: Array  # added to a meat before it is inverted
+    group_breads: Array  # each group's part of the bread
 
 
 def sandwich_of(model: Model) -> Sandwich:
     basis, weight, found = model.design.basis, model.residuals.cell_weight, model.dispersions
-    bread = crossproduct(basis, weight)
-    meat = crossproduct(basis, weight * found.bounded[model.groups.of_cell])
+    breads = np.array([crossproduct(basis[cells], weight[cells]) for cells in model.groups.cells])
+    bread, meat = breads.sum(axis=0), np.tensordot(found.bounded, breads, axes=1)
     robust_meat = None
     if model.robust:
         variances = model.residuals.weight * row_dispersions(model)
-        robust_meat = crossproduct(basis, np.asarray(np.bincount(model.design.cell, variances)))
+        robust_meat = crossproduct(basis, sums(model.design.cell, variances))
     # A trace of the prior leaves alone whatever the data cannot limit, such as a site of zeros.
     root = model.prior_of_means.normal.precision_root
-    return Sandwich(bread, meat, robust_meat, ridge=root.T @ root * (found.pooled / 10) ** 2)
+    ridge = root.T @ root * (found.pooled / 10) ** 2
+    return Sandwich(bread, meat, robust_meat, ridge, breads)
 
 
 def row_dispersions(model: Model) -> Array:
@@ -56,7 +58,7 @@ def by_own_residual(model: Model) -> Array:
     relative = np.where(informative, r.hc2 * r.score**2 / usual_square, 1)
     # An estimate that rests on a few rows of high leverage has fewer df than their group has,
     # and t**2 is about z**2 * (1 + 3 / df).
-    excess_leverage = r.leverage - means(group, r.leverage)[group]
+    excess_leverage = model.groups.deviations(r.leverage)
     return np.asarray(relative * (1 + 3 * excess_leverage.clip(0)))
 
 
@@ -92,7 +94,7 @@ def adjust_curvature(likelihood: Likelihood, model: Model, sandwich: Sandwich) -
 
 def robust_middle(sandwich: Sandwich, model: Model) -> Array:
     """The G of equation 14, for which G @ meat @ G is the inverse of the robust meat."""
-    bread, meat, robust_meat, ridge = sandwich
+    bread, meat, robust_meat, ridge, _ = sandwich
     assert robust_meat is not None
     # Along each of these axes, the robust variance is `ratio` times the groups' own.
     ratio, axes = scipy.linalg.eigh(robust_meat + ridge, meat + ridge)
@@ -101,9 +103,7 @@ def robust_middle(sandwich: Sandwich, model: Model) -> Array:
 
 
 def coefficients_spent(model: Model, sandwich: Sandwich) -> Array:
-    """How many of the p coefficients each group decides in the adjusted likelihood."""
-    basis, group = model.design.basis, model.groups.of_cell
+    """How many of the p coefficients each group decides: the trace of its share of the meat."""
     inverse = np.linalg.inv(sandwich.meat + sandwich.ridge)
-    variance = model.residuals.cell_weight * model.dispersions.bounded[group]
-    leverage = np.einsum("ij,ij->j", inverse @ basis.T, basis.T) * variance
-    return np.asarray(np.bincount(group, leverage), float)
+    traces = np.sum(inverse * sandwich.group_breads, axis=(1, 2))
+    return np.asarray(model.dispersions.bounded * traces)

@@ -1,4 +1,4 @@
-"""The columns that a model uses, each as labels or as floats, and their distinct rows."""
+"""The columns that a model uses, each as labels or as floats."""
 
 import re
 from collections.abc import Hashable
@@ -116,41 +116,11 @@ def drop_unused(table: Columns) -> Columns:
     """The same columns without the labels that no row has."""
     table = dict(table)
     for name, values in table.items():
-        if hasattr(values, "categories"):
+        if isinstance(values, pd.Categorical):
             levels = values.categories
             used = np.bincount(values.codes, minlength=len(levels)) > 0
             # Plain Python labels keep NumPy's np.int64(2) out of the parameters' names.
             if not used.all() or not isinstance(levels.dtype, np.dtype | pd.StringDtype):
-                table[name] = pd.Categorical.from_codes(ranks(values.codes), levels[used].tolist())
+                codes = (np.cumsum(used) - 1)[values.codes]
+                table[name] = pd.Categorical.from_codes(codes, levels[used].tolist())
     return table
-
-
-def ranks(codes: Index) -> Index:
-    """Codes renumbered from 0 without gaps."""
-    if codes.max() > 4 * len(codes):
-        return np.unique(codes, return_inverse=True)[1]
-    return np.take(np.cumsum(np.bincount(codes) > 0) - 1, codes)  # much faster than sorting
-
-
-def find_cells(columns: list[Any], n: int) -> tuple[Index, Index]:
-    """Number the distinct rows in sorted order: each row's cell, and one row of each cell."""
-    cell = np.zeros(n, np.intp)
-    for values in columns:
-        if cell.max() == n - 1:  # every row stands alone already
-            break
-        codes = (
-            values.codes if hasattr(values, "codes") else np.unique(values, return_inverse=True)[1]
-        )
-        cell = ranks(cell * (int(codes.max()) + 1) + codes)
-    example = np.empty(cell.max() + 1, np.intp)
-    example[cell] = np.arange(len(cell))
-    return cell, example
-
-
-def means(cell: Index, values: Array) -> Array:
-    """Each cell's mean, without the rounding error of summing a large offset."""
-    example = np.empty(cell.max() + 1)
-    example[cell] = values
-    if len(example) == len(values):
-        return example
-    return example + np.bincount(cell, values - example[cell]) / np.bincount(cell)

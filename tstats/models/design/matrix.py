@@ -11,13 +11,15 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from ..._checks.arrays import Array
 from ..._checks.frames import column, require_frame
 from ..._checks.options import finite
 from . import columns
 from .basis import orthonormal
-from .columns import Columns, find_cells, take
+from .cells import crossing, sort_into_cells
+from .columns import Columns, take
 from .formula import Formula, explained
 from .limits import MIXED_DESIGN, refuse_too_many
 
@@ -29,6 +31,9 @@ class Design:
     ----------
     y, size, cell : arrays
         For each row: its outcome, its exposure or trials (1 if there are none), and its cell.
+        The rows are in the order of their cells.
+    order : array
+        Where each of them stood among the complete rows of the data.
     cells, counts, matrix, basis
         For each cell: its predictors, its number of rows, and its row of the design matrix, also
         in an orthonormal basis.
@@ -60,13 +65,14 @@ class Design:
         if not keep.any():
             raise ValueError("data has no row with a value in every column that the model uses.")
         table, named = (columns.drop_unused(take(each, keep)) for each in (table, named))
-        self.size, self.y = sizes[keep], self._outcome(take(measured, keep))
-
+        y, sizes = self._outcome(take(measured, keep)), sizes[keep]
         for name, values in named.items():
             refuse_too_many(len(values.categories), f"sigma_by={name!r}")
 
-        self.cell, first = find_cells([*table.values(), *named.values()], len(self.y))
-        self.cells, self.counts = take(table, first), np.bincount(self.cell)
+        self.order, starts = sort_into_cells([*named.values(), *table.values()], len(y))
+        self.y, self.size, first = y[self.order], sizes[self.order], self.order[starts]
+        self.cells, self.counts = take(table, first), np.diff(starts, append=len(y))
+        self.cell = np.repeat(np.arange(len(first)), self.counts)
         self.groups = {name: v for name, v in self.cells.items() if hasattr(v, "categories")}
         self._learn()
         self.matrix = self.rows(self.cells, len(first))
@@ -83,7 +89,7 @@ class Design:
             groups, others = columns.as_groups(values), list(self.factors.values())
             if groups is not None and self.count(*others, groups) > self.count(*others):
                 self.factors[name] = groups
-        self.strata = find_cells(list(self.factors.values()), len(first))[0]
+        self.strata = crossing(list(self.factors.values()), len(first))
         steps = set(self.factors)  # x is no line if it occurs only in terms such as I(x > 3)
         in_terms = (names for code, names in formula.factor_columns.items() if code not in steps)
         lines = set().union(*in_terms) - steps
@@ -159,11 +165,16 @@ class Design:
         import patsy
 
         with explained(self.formula.text):
-            return np.asarray(patsy.build_design_matrices([self.info], table, keep_missing())[0])
+            [matrix] = patsy.build_design_matrices([self.info], table, keep_missing())
+        return np.asfortranarray(matrix)  # each column in one piece, for speed
+
+    def in_order_of_data(self, values: NDArray[Any]) -> NDArray[Any]:
+        """A value for each row, put back in the order in which the rows came."""
+        return values[np.argsort(self.order)]
 
     def count(self, *values: Any) -> int:
         """How many combinations of these values occur in the cells."""
-        return len(find_cells(list(values), len(self.counts))[1])
+        return len(sort_into_cells(list(values), len(self.counts))[1])
 
     def computed(self, table: Columns) -> Columns:
         """The single columns that the formula computes, such as I(x > 3)."""

@@ -53,7 +53,7 @@ def parsed(formula: str, data: pd.DataFrame) -> tuple[Any, list[Any]]:
     # Patsy would take hours to list a million terms. The count is loose, so it is given room.
     if (terms := most_terms(tree.args[-1])) > 5 * MOST_PARAMETERS:
         refuse_too_many(terms, "With all its interactions, the formula")
-    parts = ModelDesc.from_formula(text)
+    parts = ModelDesc.from_formula(tree)
     if not (parts.lhs_termlist and parts.rhs_termlist):
         raise refusal("it needs one outcome, then ~, then at least one term, as in 'y ~ G'")
     for remedy in arithmetic(tree.args[1], codes(parts.rhs_termlist), data):

@@ -120,12 +120,17 @@ def likelihood_of(
 ) -> Likelihood:
     """The likelihood of the design's outcomes, or of others, given each cell's group and weight."""
     cell, statistics = formula.statistics(design.y if y is None else y, design.cell, design.size)
+    parts = slice(None) if len(cell) == len(group) else cell  # usually the cells themselves
     return Likelihood(
         evaluate=formula.evaluate,
         statistics=statistics,
-        basis=design.basis.T.take(cell, axis=1).T,  # each column stays in one piece, for speed
-        group=group[cell],
-        stratum=design.strata[cell],
-        weight=np.ones(len(cell)) if weight is None else weight[cell],
-        eta_unit=design.y.std() / 10 if link == "identity" else None,
+        basis=np.asfortranarray(design.basis[parts]),
+        group=group[parts],
+        stratum=design.strata[parts],
+        weight=np.ones(len(cell)) if weight is None else weight[parts],
+        eta_unit=eta_unit(design, link),
     )
+
+
+def eta_unit(design: Design, link: str) -> float | None:
+    return float(design.y.std() / 10) if link == "identity" else None

@@ -5,6 +5,7 @@ in proportion to its weight. What is kept follows the posterior, whatever the pr
 """
 
 from dataclasses import replace
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -15,7 +16,7 @@ from ..design.columns import Index
 from .coordinates import Coordinates
 from .peak import Peak, newton
 from .proposal import Proposal, even_uniforms
-from .shortcuts import MANY, fast_likelihood
+from .shortcuts import MANY, fast_likelihood, is_negligible, trial_points
 
 GOOD = 0.6  # the share of effective draws at which the work stops
 ADAPTATIONS = 6
@@ -42,17 +43,31 @@ class ImportanceSampler:
     def __init__(self, peak: Peak, powers: Array | None, rng: np.random.Generator) -> None:
         self.posterior = replace(peak.posterior, likelihood=fast_likelihood(peak))
         self.coordinates = coordinates_for(peak)
-        self.proposal = Proposal(lambda v: self._density(v, None)[1], len(peak.theta))
-        self.powers, self.rng = powers, rng
+        self.dimensions, self.powers, self.rng = len(peak.theta), powers, rng
         self.posteriors = 1 if powers is None else powers.shape[1]
+
+    @cached_property
+    def proposal(self) -> Proposal:
+        return Proposal(lambda v: self._density(v, None)[1], self.dimensions)
+
+    def is_standard_normal(self) -> bool:
+        """Whether the posterior of v is so near to that, that no weights are needed (section 9)."""
+        if self.posterior.given:  # a few points could miss a bound, or a second peak
+            return False
+        v, powers = trial_points(self.dimensions, 100), self.powers_of(100)
+        fall = self._density(v, powers)[1] - self._density(0 * v, powers)[1]
+        return is_negligible(fall + np.sum(v**2, axis=0) / 2, self.dimensions)
+
+    def powers_of(self, size: int) -> Array | None:
+        """The powers for so many draws, which take the posteriors in turn."""
+        return None if self.powers is None else self.powers.take(np.arange(size), 1, mode="wrap")
 
     def sample(self, size: int, earlier: Sample | None = None) -> Sample:
         """At least so many new proposals, after any earlier ones."""
-        rounds = -(-size // self.posteriors)
-        w, log_proposal = self.proposal.draw(rounds * self.posteriors, self.rng)
+        size = -(-size // self.posteriors) * self.posteriors  # the same number for each
+        w, log_proposal = self.proposal.draw(size, self.rng)
         v = self.proposal.centre + self.proposal.root @ w
-        powers = None if self.powers is None else np.tile(self.powers, rounds)
-        theta, log_posterior = self._density(v, powers)
+        theta, log_posterior = self._density(v, self.powers_of(size))
         log_ratios = log_posterior - log_proposal
         if earlier is not None:
             w, theta = np.hstack([earlier.w, w]), np.hstack([earlier.theta, theta])
@@ -106,6 +121,11 @@ def posterior_draws(
     raised to its row's power. All of these get an equal share of the draws.
     """
     sampler = ImportanceSampler(peak, powers, rng)
+    if sampler.is_standard_normal():
+        v = standard_normals(len(peak.theta), n, rng)
+        theta, _ = sampler.coordinates.theta(v, sampler.powers_of(n))
+        return peak.posterior.parameters(theta), np.arange(n) % sampler.posteriors, float(n)
+
     # A proposal costs a pass over every part, but with that many parts it is nearly exact.
     wanted = n // 4 if len(sampler.posterior.likelihood) > MANY else n
     if peak.posterior.p:
@@ -136,7 +156,6 @@ def systematic_resample(weights: Array, n: int, rng: np.random.Generator) -> Ind
     return rng.permutation(order.take(hit, mode="clip"))
 
 
-def gaussian_draws(mode: Array, root: Array, n: int, rng: np.random.Generator) -> Array:
-    """Draws from the Laplace approximation itself."""
-    z = ndtri(even_uniforms(len(mode), n, rng))
-    return np.asarray(mode[:, None] + root @ z[:, rng.permutation(n)])
+def standard_normals(dimensions: int, n: int, rng: np.random.Generator) -> Array:
+    """n columns that cover the standard normal evenly, in a random order."""
+    return np.asarray(ndtri(even_uniforms(dimensions, n, rng)).take(rng.permutation(n), axis=1))

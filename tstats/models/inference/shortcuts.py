@@ -12,6 +12,7 @@ import numpy as np
 
 from ..._checks.arrays import Array, Number
 from ...robust import crossproduct, leverage
+from ..design.cells import members
 from ..design.columns import Index
 from ..families import NORMAL
 from .coreset import coreset, worth_a_coreset
@@ -22,6 +23,16 @@ MANY = 1000  # parts
 CHECKS = 16  # trial points
 
 
+def trial_points(dimensions: int, count: int) -> Array:
+    """A few standard normal columns. They are fixed, so that a seed does not choose the method."""
+    return np.random.default_rng(0).standard_normal((dimensions, count))
+
+
+def is_negligible(errors: Array, dimensions: int) -> bool:
+    """Whether errors in a log density would move each parameter by about 0.01 SDs at most."""
+    return bool(errors.std() < 0.01 * np.sqrt(dimensions))
+
+
 def compress_normal(normal: Likelihood, theta: Array) -> Likelihood:
     """A normal likelihood is a sum of squares, which QR gives exactly in p + 1 parts a group."""
     n, squares, mean = normal.statistics
@@ -29,19 +40,31 @@ def compress_normal(normal: Likelihood, theta: Array) -> Likelihood:
     if len(normal) <= groups * (p + 1):
         return normal
     residual = mean - normal.eta(theta[:, None])[:, 0]  # small, whatever the outcome's origin
-    table = np.vstack([normal.basis.T, residual]) * np.sqrt(n)
-    roots = [np.linalg.qr(table.compress(normal.group == g, axis=1).T, "r") for g in range(groups)]
-    group = np.repeat(np.arange(groups), [len(root) for root in roots])
+    roots, totals = [], np.empty((2, groups))
+    for g in range(groups):
+        parts = members(normal.group, g)
+        table = np.vstack([normal.basis[parts].T, residual[parts]]) * np.sqrt(n[parts])
+        roots.append(np.linalg.qr(table.T, "r"))
+        totals[:, g] = n[parts].sum(), squares[parts].sum()
+    return normal_from_roots(roots, *totals, theta, normal.eta_unit)
 
-    def shared_out(values: Array) -> Array:
-        return np.asarray((np.bincount(normal.group, values) / np.bincount(group))[group])
 
-    n, squares = shared_out(n), shared_out(squares)
+def normal_from_roots(
+    roots: list[Array], n: Array, squares: Array, theta: Array, eta_unit: float | None
+) -> Likelihood:
+    """The normal likelihood of groups of n rows, with a part for each row of each group's root.
+
+    A root stands in for a group's rows of the basis, with their residuals at theta as a last
+    column: it has the same crossproduct. `squares` is the group's further sum of squares.
+    """
+    parts = np.array([len(root) for root in roots])
+    group = np.repeat(np.arange(len(roots)), parts)
+    n, squares = (n / parts)[group], (squares / parts)[group]
     rows = np.vstack(roots) / np.sqrt(n)[:, None]
-    basis, residual = rows[:, :p], rows[:, p]
+    basis, residual = rows[:, :-1], rows[:, -1]
     statistics = np.array([n, squares, basis @ theta + residual])
     weight = np.ones(len(group))
-    return Likelihood(NORMAL.evaluate, statistics, basis, group, group, weight, 0, normal.eta_unit)
+    return Likelihood(NORMAL.evaluate, statistics, basis, group, group, weight, 0, eta_unit)
 
 
 def parabolas(
@@ -93,10 +116,9 @@ def gaussian_likelihood(peak: Peak, root: Array) -> Likelihood | None:
         return None
     normal = compress_normal(replace(likelihood, statistics=statistics), theta)
 
-    rng = np.random.default_rng(0)
-    points = theta[:, None] + root @ rng.standard_normal((len(theta), CHECKS))
+    points = theta[:, None] + root @ trial_points(len(theta), CHECKS)
     errors = normal.total(points) - likelihood.total(points)
-    return normal if errors.std() < 0.01 * np.sqrt(len(theta)) else None
+    return normal if is_negligible(errors, len(theta)) else None
 
 
 def weighted_sum(
