@@ -86,10 +86,10 @@ def estimate_dispersions(residuals: Residuals, groups: Groups) -> Dispersions:
     # Equation 5 is a Pearson estimate: the squared residuals over what phi = 1 would lead to.
     total_weight = groups.sum(r.weight * (r.hc2 > 0)) + 1e-300
     pearson = groups.sum(r.hc2 * r.score**2) / total_weight
-    shares = r.hc2 * r.weight / total_weight[groups.of_row]  # the a of equation 6
+    shares = r.hc2 * r.weight / groups.by_row(total_weight)  # the a of equation 6
 
     # Each group's Q' diag(a) Q and Q' Q, which stand in for n-by-n matrices.
-    cell_shares = sums(r.design.cell, shares * r.share_of_cell)
+    cell_shares = sums(r.design.cell, shares * r.weight) / r.cell_weight
     weighted, plain, noise = [], [], np.empty(len(groups))
     for g, cells in enumerate(groups.cells):
         q, rows = r.q[cells], members(groups.of_row, g)

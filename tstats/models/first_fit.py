@@ -47,7 +47,7 @@ def first_fit(design: Design, family: FamilySpec, observed: Array) -> FirstFit:
     """Maximum quasi-likelihood (equation 3), starting from each cell's `observed` eta."""
     basis, inverse = design.basis, LINKS[family.link].inverse
     cells, p = basis.shape
-    theta = least_squares(basis, observed, design.counts.astype(float))
+    theta = least_squares(basis, observed, design.counts)
     if family.link == "identity" or (cells == p and not family.spread):  # nothing is left to gain
         return FirstFit(theta, inverse(basis @ theta), np.ones(cells))
 

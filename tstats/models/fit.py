@@ -158,7 +158,7 @@ class Draws(text.Shown):
         """The linear predictor of each row in each draw, and the rows' sizes."""
         design = self._model.design
         if data is None:
-            matrix = design.matrix[design.in_order_of_data(design.cell)]
+            matrix = design.holding({})[design.in_order_of_data(design.cell)]
             size = design.in_order_of_data(design.size)
         else:
             table, size = design.read(data)

@@ -2,9 +2,11 @@
 
 from collections.abc import Hashable
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from .._checks.arrays import Array
 from .._checks.frames import column
@@ -31,10 +33,12 @@ class Groups:
         self.of_cell = crossing(list(self.columns.values()), len(design.counts))
         refuse_too_many(self.of_cell.max() + 1, "A spread for each group")
         self.of_row = by_row(design.cell, self.of_cell)
-        self._runs = np.flatnonzero(is_new(self.of_row))  # where each stretch of one group starts
-        self.rows = np.bincount(self.of_row[self._runs], np.diff(self._runs, append=len(design.y)))
-        first = np.unique(self.of_row[self._runs], return_index=True)[1]
-        self.first_row = self._runs[first]
+        # The rows are sorted, so they come in long runs of one group, which are quick to work with.
+        self._starts = np.flatnonzero(is_new(self.of_row))
+        self._of_run = self.of_row[self._starts]
+        self._lengths = np.diff(self._starts, append=len(design.y))
+        self.rows = np.bincount(self._of_run, self._lengths)
+        self.first_row = self._starts[np.unique(self._of_run, return_index=True)[1]]
 
     def __len__(self) -> int:
         return len(self.rows)
@@ -55,14 +59,17 @@ class Groups:
         return [", ".join(map(str, each)) for each in zip(*self.levels, strict=True)]
 
     def sum(self, values: Array) -> Array:
-        """Each group's total of a value that each row has. Adding up whole runs is the quicker."""
-        totals = np.bincount(self.of_row[self._runs], np.add.reduceat(values, self._runs))
-        return np.asarray(totals, float)
+        """Each group's total of a value that each row has."""
+        return np.asarray(np.bincount(self._of_run, np.add.reduceat(values, self._starts)), float)
+
+    def by_row(self, values: NDArray[Any]) -> NDArray[Any]:
+        """Each row's copy of a value that its group has."""
+        return np.repeat(values[self._of_run], self._lengths)
 
     def deviations(self, values: Array) -> Array:
         """Each row's value less its group's mean, without the rounding error of a large offset."""
-        shifted = values - values[self.first_row][self.of_row]
-        return np.asarray(shifted - (self.sum(shifted) / self.rows)[self.of_row])
+        shifted = values - self.by_row(values[self.first_row])
+        return np.asarray(shifted - self.by_row(self.sum(shifted) / self.rows))
 
     def find(self, data: pd.DataFrame | None) -> Index:
         """The group of each fitted row, or of each row of new data: -1 if it was not fitted."""

@@ -47,18 +47,18 @@ def sandwich_of(model: Model) -> Sandwich:
 def row_dispersions(model: Model) -> Array:
     """Each row's own dispersion, for the robust meat: its group's, times a relative one."""
     relative = by_own_residual(model) if model.design.numeric else by_left_out_levels(model)
-    return relative * model.dispersions.mean_square[model.groups.of_row]
+    return relative * model.groups.by_row(model.dispersions.mean_square)
 
 
 def by_own_residual(model: Model) -> Array:
     """Each row's HC2 square, relative to its group's, and more at high leverage (equation 13)."""
-    r, found, group = model.residuals, model.dispersions, model.groups.of_row
-    informative = (r.hc2 > 0) & ~found.exact[group]
-    usual_square = np.maximum(found.pearson[group] * r.weight, 1e-300)
+    r, found, groups = model.residuals, model.dispersions, model.groups
+    informative = (r.hc2 > 0) & groups.by_row(~found.exact)
+    usual_square = np.maximum(groups.by_row(found.pearson) * r.weight, 1e-300)
     relative = np.where(informative, r.hc2 * r.score**2 / usual_square, 1)
     # An estimate that rests on a few rows of high leverage has fewer df than their group has,
     # and t**2 is about z**2 * (1 + 3 / df).
-    excess_leverage = model.groups.deviations(r.leverage)
+    excess_leverage = groups.deviations(r.leverage)
     return np.asarray(relative * (1 + 3 * excess_leverage.clip(0)))
 
 
@@ -68,9 +68,9 @@ def by_left_out_levels(model: Model) -> Array:
     relative = np.ones(len(weight))
     for name in model.left_out:
         levels = Groups(model.design, [name])
-        relative *= estimate_dispersions(model.residuals, levels).bounded[levels.of_row]
+        relative *= levels.by_row(estimate_dispersions(model.residuals, levels).bounded)
         average = groups.sum(weight * relative) / groups.sum(weight)
-        relative /= average[groups.of_row]
+        relative /= groups.by_row(average)
     return relative
 
 

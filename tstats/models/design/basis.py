@@ -8,15 +8,17 @@ from ..._checks.frames import listed
 
 def orthonormal(matrix: Array, names: list[str]) -> tuple[Array, Array]:
     """A basis for the columns, and the matrix that turns coordinates in it into coefficients."""
-    # Starting from the rarest columns gives each group an axis of its own, in either form.
-    order = np.argsort(np.count_nonzero(matrix, axis=0), kind="stable")
-    length = np.sqrt(np.einsum("ij,ij->j", matrix, matrix))
-    if not length.all():
+    nonzero = np.count_nonzero(matrix, axis=0)
+    if not nonzero.all():
         raise ValueError(
-            f"No row of data has {listed(np.array(names)[length == 0])}, so it cannot be "
+            f"No row of data has {listed(np.array(names)[nonzero == 0])}, so it cannot be "
             "estimated. Drop that term, or make one column of the combinations that do occur."
         )
-    basis, r = qr(matrix[:, order] / length[order])
+    # Starting from the rarest columns gives each group an axis of its own, in either form.
+    order = np.argsort(nonzero, kind="stable")
+    basis, r = qr(matrix[:, order])
+    length = np.linalg.norm(r, axis=0)
+    r /= length  # as if each column had a length of 1
     new = np.append(abs(np.diag(r)) > 1e-11, np.zeros(len(order) - len(r), bool))
     if not new.all():
         k = int(np.argmin(new))
@@ -27,7 +29,8 @@ def orthonormal(matrix: Array, names: list[str]) -> tuple[Array, Array]:
             "of groups has no rows, or there are too few rows. Drop a term from the formula."
         )
     signs = np.sign(np.diag(r))  # libraries differ in the signs that they choose
-    return basis * signs, (np.linalg.inv(r) * signs)[np.argsort(order)] / length[:, None]
+    basis *= signs
+    return basis, (np.linalg.inv(r) * signs / length[:, None])[np.argsort(order)]
 
 
 def weighted_basis(basis: Array, weight: Array) -> Array:
@@ -38,7 +41,8 @@ def weighted_basis(basis: Array, weight: Array) -> Array:
 
 
 def qr(matrix: Array) -> tuple[Array, Array]:
+    """The QR decomposition, which uses the matrix up."""
     from scipy import linalg  # slow to load, but on tall matrices much faster than NumPy's
 
-    q, r = linalg.qr(matrix, mode="economic", check_finite=False)
+    q, r = linalg.qr(matrix, mode="economic", overwrite_a=True, check_finite=False)
     return q, r

@@ -21,20 +21,19 @@ def crossing(labels: list[pd.Categorical], n: int) -> Index:
 
 
 def sort_into_cells(columns: list[Any], n: int) -> tuple[Index, Index]:
-    """The order of the rows by their labels and then their numbers, and where each cell starts."""
+    """An order of the rows that brings equal ones together, and the cell of each in that order.
+
+    Labels come first, so that the rows of a group lie side by side.
+    """
     cell = crossing([values for values in columns if isinstance(values, pd.Categorical)], n)
-    numbers = [values for values in columns if not isinstance(values, pd.Categorical)]
-    if not numbers:
-        order = stable_order(cell)
-        return order, np.flatnonzero(is_new(cell[order]))
-    for values in numbers:  # each splits the cells further
+    order = stable_order(cell)
+    for values in (values for values in columns if not isinstance(values, pd.Categorical)):
+        if cell.max() == n - 1 or is_new(np.sort(values)).all():  # every row stands alone
+            return order, np.arange(n)
         by_value = np.argsort(values)
         order = by_value[stable_order(cell[by_value])]
-        starts_a_cell = is_new(cell[order]) | is_new(values[order])
-        if starts_a_cell.all():  # every row stands alone already
-            break
-        cell[order] = np.cumsum(starts_a_cell)
-    return order, np.flatnonzero(starts_a_cell)
+        cell[order] = np.cumsum(is_new(cell[order]) | is_new(values[order])) - 1
+    return order, cell[order]
 
 
 def stable_order(codes: Index) -> Index:

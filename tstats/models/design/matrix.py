@@ -5,6 +5,7 @@ Such a set is a cell. Two groups are two cells however many rows they have, whic
 """
 
 from collections.abc import Hashable, Mapping
+from functools import cached_property
 from itertools import permutations
 from math import prod
 from typing import Any
@@ -18,8 +19,8 @@ from ..._checks.frames import column, require_frame
 from ..._checks.options import finite
 from . import columns
 from .basis import orthonormal
-from .cells import crossing, sort_into_cells
-from .columns import Columns, take
+from .cells import crossing, is_new, sort_into_cells, sums
+from .columns import Columns, Index, take
 from .formula import Formula, explained
 from .limits import MIXED_DESIGN, refuse_too_many
 
@@ -34,9 +35,9 @@ class Design:
         The rows are in the order of their cells.
     order : array
         Where each of them stood among the complete rows of the data.
-    cells, counts, matrix, basis
-        For each cell: its predictors, its number of rows, and its row of the design matrix, also
-        in an orthonormal basis.
+    cells, counts, basis
+        For each cell: its predictors, its number of rows, and its row of the design matrix, in an
+        orthonormal basis.
     groups, factors, strata
         The cells' columns of labels; the same with indicators and `sigma_by`; and their crossing.
     numeric : list
@@ -64,21 +65,21 @@ class Design:
         self.dropped = len(keep) - int(np.count_nonzero(keep))
         if not keep.any():
             raise ValueError("data has no row with a value in every column that the model uses.")
-        table, named = (columns.drop_unused(take(each, keep)) for each in (table, named))
-        y, sizes = self._outcome(take(measured, keep)), sizes[keep]
+        rows = keep if self.dropped else slice(None)
+        table, named = (columns.drop_unused(take(each, rows)) for each in (table, named))
+        y, sizes = self._outcome(take(measured, rows)), sizes[rows]
         for name, values in named.items():
             refuse_too_many(len(values.categories), f"sigma_by={name!r}")
 
-        self.order, starts = sort_into_cells([*named.values(), *table.values()], len(y))
-        self.y, self.size, first = y[self.order], sizes[self.order], self.order[starts]
-        self.cells, self.counts = take(table, first), np.diff(starts, append=len(y))
-        self.cell = np.repeat(np.arange(len(first)), self.counts)
+        self.order, self.cell = sort_into_cells([*named.values(), *table.values()], len(y))
+        self.y, self.size, first = y[self.order], sizes[self.order], self.order[is_new(self.cell)]
+        self.cells, self.counts = take(table, first), sums(self.cell, np.ones(len(y)))
         self.groups = {name: v for name, v in self.cells.items() if hasattr(v, "categories")}
         self._learn()
-        self.matrix = self.rows(self.cells, len(first))
-        self._refuse_terms_of_other_rows()
+        matrix = self.rows(self.cells, len(first))
+        self._refuse_terms_of_other_rows(matrix)
         try:
-            self.basis, self.to_coefficients = orthonormal(self.matrix, self.names)
+            self.basis, self.to_coefficients = orthonormal(matrix, self.names)
         except ValueError:
             self._refuse_nesting()  # the likelier cause, if it applies
             raise
@@ -89,11 +90,14 @@ class Design:
             groups, others = columns.as_groups(values), list(self.factors.values())
             if groups is not None and self.count(*others, groups) > self.count(*others):
                 self.factors[name] = groups
-        self.strata = crossing(list(self.factors.values()), len(first))
         steps = set(self.factors)  # x is no line if it occurs only in terms such as I(x > 3)
         in_terms = (names for code, names in formula.factor_columns.items() if code not in steps)
         lines = set().union(*in_terms) - steps
         self.numeric: list[Hashable] = [name for name in self.cells if name in lines]
+
+    @cached_property
+    def strata(self) -> Index:
+        return crossing(list(self.factors.values()), len(self.counts))
 
     def __getstate__(self) -> dict[str, Any]:
         """What patsy made cannot be pickled or copied, so it is left out and made again."""
@@ -135,12 +139,12 @@ class Design:
         self.names: list[str] = self.info.column_names
         refuse_too_many(len(self.names), "The formula")
 
-    def _refuse_terms_of_other_rows(self) -> None:
+    def _refuse_terms_of_other_rows(self, matrix: Array) -> None:
         """I(x - x.mean()) would mean something else on the altered rows of a contrast."""
-        extremes = [] if self.formula.plain else [self.matrix.argmin(0), self.matrix.argmax(0)]
+        extremes = [] if self.formula.plain else [matrix.argmin(0), matrix.argmax(0)]
         for cell in np.unique(extremes):
             alone = self._build(take(self.cells, [cell]))
-            if not np.allclose(alone, self.matrix[cell], 1e-9, 1e-9 * abs(self.matrix).max(axis=0)):
+            if not np.allclose(alone, matrix[cell], 1e-9, 1e-9 * abs(matrix).max(axis=0)):
                 raise ValueError(
                     f"formula {self.formula.text!r} has a term whose value in one row depends on "
                     "the other rows. Use center(x) or standardize(x), or compute it as a column."
@@ -174,7 +178,7 @@ class Design:
 
     def count(self, *values: Any) -> int:
         """How many combinations of these values occur in the cells."""
-        return len(sort_into_cells(list(values), len(self.counts))[1])
+        return int(sort_into_cells(list(values), len(self.counts))[1][-1]) + 1
 
     def computed(self, table: Columns) -> Columns:
         """The single columns that the formula computes, such as I(x > 3)."""

@@ -76,6 +76,7 @@ def systematic_sample(rows: Index, sizes: Array, n: int) -> Index:
     """At most n of the rows, spread evenly, except that larger ones are likelier."""
     if len(rows) <= n:
         return rows
-    ends = np.cumsum(sizes)
+    order = np.argsort(sizes)  # so that the order of the data's rows does not matter
+    rows, ends = rows[order], np.cumsum(sizes[order])
     pointers = (np.arange(n) + 0.5) / n * ends[-1]
     return np.unique(rows[np.searchsorted(ends, pointers)])

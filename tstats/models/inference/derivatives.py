@@ -49,7 +49,7 @@ def differentiate(likelihood: Likelihood, theta: Array) -> Derivatives:
 
         by_eta = STENCIL @ (values - values[:, 2:3])  # taking off the middle value saves digits
         by_eta[:, 0] = values[:, 2]
-        by_both = (spread_stencil @ by_eta.reshape(len(values), -1)).reshape(3, 3, -1)
+        by_both = np.dot(spread_stencil, by_eta.reshape(len(values), -1)).reshape(3, 3, -1)
         table[..., block] = by_both * (likelihood.weight[block] / steps[group] ** ORDERS)
     return Derivatives(table[0, 1], table[0, 2], table[1, 0], table[1, 1], table[1, 2], table[2, 0])
 

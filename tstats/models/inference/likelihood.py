@@ -8,6 +8,7 @@ from itertools import pairwise
 import numpy as np
 
 from ..._checks.arrays import Array, Number
+from ..design.cells import is_new
 from ..design.columns import Index
 from ..design.matrix import Design
 from ..families import LogLikelihood
@@ -57,7 +58,7 @@ class Likelihood:
 
     def eta(self, theta: Array, parts: Index | slice = slice(None)) -> Array:
         """The linear predictor of each part (a row) at each column of theta."""
-        eta: Array = np.dot(self.basis[parts], theta[: self.basis.shape[1]])
+        eta: Array = self.basis[parts] @ theta[: self.basis.shape[1]]
         if self.offset is not None:
             eta += self.offset[parts, None]
         return eta
@@ -98,8 +99,8 @@ class Likelihood:
     @cached_property
     def _runs(self) -> list[slice]:
         """Stretches of parts that are of one group, if those are long, and else all the parts."""
-        ends = [0, *np.flatnonzero(np.diff(self.group)) + 1, len(self.group)]
-        long = ends[-1] > 3 * len(ends)
+        ends = np.append(np.flatnonzero(is_new(self.group)), len(self.group))
+        long = len(self.group) > 3 * len(ends)
         return [slice(*pair) for pair in pairwise(ends)] if long else [slice(None)]
 
 

@@ -60,6 +60,7 @@ class Proposal:
         self.root = np.diag(sd)
         self.edges = (GRID - self.centre) / sd[:, None]
         self.cumulative = np.pad(mass.cumsum(axis=1), [(0, 0), (1, 0)])
+        self.cumulative /= self.cumulative[:, -1:]  # so that it ends at exactly 1
         self.log_heights = np.log(np.pad(mass / np.diff(self.edges), [(0, 0), (1, 1)]))
         self.share_of_t = 0.03
 
@@ -70,8 +71,11 @@ class Proposal:
         w[:, :from_t] = rng.standard_normal((d, from_t)) * np.sqrt(DF / rng.chisquare(DF, from_t))
         log_histograms = np.zeros(n)
         for i, uniform in enumerate(even_uniforms(d, n - from_t, rng)):
-            w[i, from_t:] = np.interp(uniform, self.cumulative[i], self.edges[i])
-            log_histograms += self.log_heights[i, np.searchsorted(self.edges[i], w[i])]
+            edges, cumulative, log_heights = self.edges[i], self.cumulative[i], self.log_heights[i]
+            # A uniform number picks a bar by its right edge, and then a place within the bar.
+            bar = np.searchsorted(cumulative, uniform, side="right")
+            w[i, from_t:] = edges[bar] - (cumulative[bar] - uniform) * np.exp(-log_heights)[bar]
+            log_histograms += log_heights[np.append(np.searchsorted(edges, w[i, :from_t]), bar)]
         share = from_t / n
         return w, np.logaddexp(log_histograms + np.log1p(-share), t_log_density(w) + np.log(share))
 
