@@ -82,10 +82,10 @@ class Dispersions:
 
 def estimate_dispersions(residuals: Residuals, groups: Groups) -> Dispersions:
     """Equations 5 to 8, for each group."""
-    r = residuals
+    r, exact = residuals, fits_exactly(residuals, groups)
     # Equation 5 is a Pearson estimate: the squared residuals over what phi = 1 would lead to.
     total_weight = groups.sum(r.weight * (r.hc2 > 0)) + 1e-300
-    pearson = groups.sum(r.hc2 * r.score**2) / total_weight
+    pearson = groups.sum(r.hc2_square) / total_weight
     shares = r.hc2 * r.weight / groups.by_row(total_weight)  # the a of equation 6
 
     # Each group's Q' diag(a) Q and Q' Q, which stand in for n-by-n matrices.
@@ -108,7 +108,7 @@ def estimate_dispersions(residuals: Residuals, groups: Groups) -> Dispersions:
     skew = r.family.skew_factor * groups.sum(shares * r.weight_slope**2) / total_weight
     df = df_after_skew(noise, estimate, skew, r.family.least_dispersion)
     empty = (groups.sum(r.weight) < 1e-3) & r.family.discrete
-    return Dispersions(r, groups, pearson, estimate, df, fits_exactly(r, groups), empty, shared)
+    return Dispersions(r, groups, pearson, estimate, df, exact, empty, shared)
 
 
 def remove_leakage(pearson: Array, leakage: Array, covariance: Array) -> tuple[Array, Array]:

@@ -49,7 +49,7 @@ def first_fit(design: Design, family: FamilySpec, observed: Array) -> FirstFit:
     cells, p = basis.shape
     theta = least_squares(basis, observed, design.counts)
     if family.link == "identity" or (cells == p and not family.spread):  # nothing is left to gain
-        return FirstFit(theta, inverse(basis @ theta), np.ones(cells))
+        return FirstFit(theta, inverse(basis @ theta), np.broadcast_to(1.0, cells))
 
     formula = family.quasi_likelihood or family.likelihood
     likelihood = likelihood_of(design, formula, family.link, group=np.arange(cells))

@@ -20,13 +20,11 @@ class Residuals:
 
     Attributes
     ----------
-    mu, error
-        The mean of each row for a size of 1, and y less its `fitted` mean.
-    score, weight
-        The score residual r and the working weight w of equation 3, so that Var(r) = phi * w. In
-        the built-in families, these are just y - mu and size * V(mu).
-    leverage, hc2
-        Each row's h, and the factor 1 / (1 - h) for its square.
+    mu, weight
+        Each row's mean for a size of 1, and the working weight w of equation 3. Its score residual
+        r has the variance phi * w. In the built-in families, r is `error` and w is size * V(mu).
+    leverage, hc2, hc2_square
+        Each row's h, the factor 1 / (1 - h), and that times r², which estimates Var(r).
     cell_weight, q
         For each cell: the sum of its rows' w, and its row of an orthonormal basis for the
         weighted design.
@@ -35,17 +33,20 @@ class Residuals:
     design: Design
     family: FamilySpec
     mu: Array
-    error: Array
-    score: Array
     weight: Array
     leverage: Array
     hc2: Array
+    hc2_square: Array
     cell_weight: Array
     q: Array
 
     @property
     def fitted(self) -> Array:
         return self.mu * self.design.size
+
+    @property
+    def error(self) -> Array:
+        return self.design.y - self.fitted
 
     @property
     def weight_slope(self) -> Array:
@@ -61,14 +62,15 @@ class Residuals:
 def residuals_of(design: Design, family: FamilySpec, cell_mu: Array) -> Residuals:
     """The residuals about a mean for each cell."""
     mu = by_row(design.cell, cell_mu)
-    error, factor = design.y - mu * design.size, score_factor(family, mu)
+    factor = score_factor(family, mu)
+    score = (design.y - mu * design.size) * factor
     weight = np.maximum(family.variance(mu), 1e-200) * design.size * factor**2
 
     cell_weight = sums(design.cell, weight)
     q = weighted_basis(design.basis, cell_weight)
     h = by_row(design.cell, leverage(q) / cell_weight) * weight
     hc2 = hc2_factors(h, tolerance=1e-6)  # the first fit is only that precise
-    return Residuals(design, family, mu, error, error * factor, weight, h, hc2, cell_weight, q)
+    return Residuals(design, family, mu, weight, h, hc2, hc2 * score**2, cell_weight, q)
 
 
 def score_factor(family: FamilySpec, mu: Array) -> Number:

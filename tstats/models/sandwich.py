@@ -55,7 +55,7 @@ def by_own_residual(model: Model) -> Array:
     r, found, groups = model.residuals, model.dispersions, model.groups
     informative = (r.hc2 > 0) & groups.by_row(~found.exact)
     usual_square = np.maximum(groups.by_row(found.pearson) * r.weight, 1e-300)
-    relative = np.where(informative, r.hc2 * r.score**2 / usual_square, 1)
+    relative = np.where(informative, r.hc2_square / usual_square, 1)
     # An estimate that rests on a few rows of high leverage has fewer df than their group has,
     # and t**2 is about z**2 * (1 + 3 / df).
     excess_leverage = groups.deviations(r.leverage)

@@ -72,8 +72,10 @@ class Design:
             refuse_too_many(len(values.categories), f"sigma_by={name!r}")
 
         self.order, self.cell = sort_into_cells([*named.values(), *table.values()], len(y))
-        self.y, self.size, first = y[self.order], sizes[self.order], self.order[is_new(self.cell)]
-        self.cells, self.counts = take(table, first), sums(self.cell, np.ones(len(y)))
+        first, ones = self.order[is_new(self.cell)], np.broadcast_to(1.0, len(y))
+        self.y = y[self.order]
+        self.size = ones if exposure is None and trials is None else sizes[self.order]
+        self.cells, self.counts = take(table, first), sums(self.cell, ones)
         self.groups = {name: v for name, v in self.cells.items() if hasattr(v, "categories")}
         self._learn()
         matrix = self.rows(self.cells, len(first))
