@@ -37,9 +37,10 @@ class Coordinates:
         if len(self.spread_root) > 1 and likelihood.eta_unit is not None:
             # Rotate the axes until each group has its own. Any weights that differ between the
             # groups would do, and their numbers are at hand.
-            _, rotation = np.linalg.eigh(crossproduct(along, d.eta_eta * likelihood.group))
-            # The sign of an eigenvector hangs on rounding, and seeded draws must not. So each is
-            # turned towards one fixed direction, which has no symmetry to cause a tie.
+            by_group = crossproduct(along, d.eta_eta * likelihood.group)
+            # Seeded draws must not hang on rounding. So ties between eigenvalues are broken, and
+            # each eigenvector is turned towards one fixed direction that has no symmetry.
+            _, rotation = np.linalg.eigh(by_group + np.diag(np.arange(p)) / 1000 / p)
             rotation *= np.sign(np.cos(np.arange(p)) @ rotation)
             self.root, along = self.root @ rotation, along @ rotation
 

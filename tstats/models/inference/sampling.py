@@ -14,7 +14,7 @@ from scipy.special import ndtri, softmax
 from ..._checks.arrays import Array
 from ..design.columns import Index
 from .coordinates import Coordinates
-from .peak import Peak, newton
+from .peak import Peak
 from .proposal import Proposal, even_uniforms
 from .shortcuts import MANY, fast_likelihood, is_negligible, trial_points
 
@@ -42,7 +42,7 @@ class ImportanceSampler:
 
     def __init__(self, peak: Peak, powers: Array | None, rng: np.random.Generator) -> None:
         self.posterior = replace(peak.posterior, likelihood=fast_likelihood(peak))
-        self.coordinates = coordinates_for(peak)
+        self.coordinates = Coordinates(peak)
         self.dimensions, self.powers, self.rng = len(peak.theta), powers, rng
         self.posteriors = 1 if powers is None else powers.shape[1]
 
@@ -78,38 +78,20 @@ class ImportanceSampler:
         ess = float(weights.sum() ** 2 / (weights @ weights))
         return Sample(w, theta, log_ratios, weights / weights.sum(), ess)
 
-    def adapted(self, sample: Sample, size: int) -> Sample:
-        """While the weights are uneven, fit the proposal to the sample, and sample afresh."""
+    def adapted(self, size: int) -> Sample:
+        """A first sample. While its weights are uneven, fit the proposal to it and start afresh."""
+        sample = self.sample(size)
         for _ in range(ADAPTATIONS):
-            if not (before := sample.ess / sample.size) < GOOD:
+            if not sample.ess < GOOD * sample.size:
                 break
             self.proposal.adapt(sample.w, sample.weights)
             sample = self.sample(size)
-            if 0.2 < sample.ess / size < 1.2 * before:  # adapting has done what it can
-                break
         return sample
 
     def _density(self, v: Array, powers: Array | None) -> tuple[Array, Array]:
         """Theta at each column of v, and the log posterior density of v."""
         theta, log_jacobian = self.coordinates.theta(v, powers)
         return theta, self.posterior.log_density(theta, powers=powers) + log_jacobian
-
-
-def coordinates_for(peak: Peak) -> Coordinates:
-    """Coordinates about the peak, or with several spreads, about their marginal peak.
-
-    At the joint peak, each spread is too small by the df that its group's coefficients have used,
-    as a maximum likelihood variance is. Giving those back is REML's correction.
-    """
-    posterior, p, coordinates = peak.posterior, peak.posterior.p, Coordinates(peak)
-    if len(peak.theta) <= p + 1 or max(posterior.given, default=0) >= p:
-        return coordinates
-    used = coordinates.share.sum(axis=0) * coordinates.decay[:, 0] / 2
-    squared_shift = np.sum((1 + used) ** 2 / np.diag(peak.precision)[p:])  # in SDs
-    if not squared_shift > 0.3:
-        return coordinates
-    marginal = replace(posterior, exponents=posterior.exponents + used)
-    return Coordinates(newton(marginal, peak.theta, tolerance=0.1)[0])
 
 
 def posterior_draws(
@@ -130,10 +112,9 @@ def posterior_draws(
     wanted = n // 4 if len(sampler.posterior.likelihood) > MANY else n
     if peak.posterior.p:
         wanted = max(wanted, 2000)
-    batch = max(wanted, 100 * len(peak.theta))
-    sample = sampler.adapted(sampler.sample(wanted), batch)
+    sample = sampler.adapted(wanted)
     while sample.ess < max(GOOD * wanted, n / 5) and sample.size < MOST * max(n, 10_000):
-        sample = sampler.sample(max(batch, sample.size // 2), earlier=sample)
+        sample = sampler.sample(max(wanted, sample.size // 2), earlier=sample)
 
     kept = systematic_resample(sample.weights, n, rng)
     draws = peak.posterior.parameters(sample.theta[:, kept])
