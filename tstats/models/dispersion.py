@@ -3,7 +3,6 @@
 For the normal family, the dispersion is the variance sigma².
 """
 
-from collections.abc import Hashable
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -12,13 +11,9 @@ from numpy.typing import NDArray
 
 from .._checks.arrays import Array
 from ..robust import crossproduct, inverse_df
-from .design.cells import crossing, members, sums
-from .design.matrix import Design
-from .families import FAMILIES
+from .design.cells import members, sums
 from .groups import Groups
-from .residuals import Residuals, residuals_of
-
-MOST_GROUPS = 64  # in a crossing
+from .residuals import Residuals
 
 
 @dataclass(frozen=True)
@@ -137,33 +132,3 @@ def fits_exactly(residuals: Residuals, groups: Groups) -> NDArray[np.bool_]:
     about_mean = groups.deviations(residuals.design.y)
     squares = np.minimum(groups.sum(residuals.error**2), groups.sum(about_mean**2))
     return squares / groups.rows <= residuals.rounding
-
-
-def choose_columns(design: Design) -> tuple[list[Hashable], list[Hashable]]:
-    """The formula's columns of groups that get spreads, and those left out for want of rows.
-
-    The outcome plays no part. Units, which cannot have spreads even alone, are in neither list.
-    """
-    names = [name for name, values in design.factors.items() if len(values.categories) > 1]
-    # A lone predictor keeps its groups, however small.
-    if len(design.cells) <= 1 or not names or has_enough_df(design, names):
-        return names, []
-    names = [name for name in names if has_enough_df(design, [name])]
-    kept = len(names)
-    while kept > 1 and not has_enough_df(design, names[:kept]):
-        kept -= 1  # the last in the formula is the first to go
-    return names[:kept], names[kept:]
-
-
-def has_enough_df(design: Design, names: list[Hashable]) -> bool:
-    """Whether the groups of these columns are fewer than four times a typical one's df.
-
-    Groups with the same residuals, such as the halves of pairs, have no df after equation 7.
-    """
-    if crossing([design.factors[name] for name in names], 0).max() >= MOST_GROUPS:
-        return False
-    groups = Groups(design, names)
-    if groups.rows.min() > 50 * len(design.names):  # the df are all but the numbers of rows
-        return True
-    as_if_normal = residuals_of(design, FAMILIES["normal"], np.zeros(len(design.counts)))
-    return bool(len(groups) < 4 * np.median(estimate_dispersions(as_if_normal, groups).df))

@@ -8,7 +8,7 @@ import numpy as np
 from .._checks.arrays import Array
 from . import defaults
 from .design.matrix import Design
-from .dispersion import Dispersions, choose_columns, estimate_dispersions
+from .dispersion import Dispersions, estimate_dispersions
 from .families import FamilySpec
 from .first_fit import first_fit, observed_means
 from .groups import Groups
@@ -16,6 +16,7 @@ from .inference.posterior import NormalPrior
 from .no_spread import refuse_without_spread
 from .priors import Prior, assign
 from .residuals import Residuals, residuals_of
+from .spread_columns import choose_columns
 
 
 class Model:

@@ -45,21 +45,21 @@ def sandwich_of(model: Model) -> Sandwich:
 
 
 def row_dispersions(model: Model) -> Array:
-    """Each row's own dispersion, for the robust meat: its group's, times a relative one."""
+    """Each row's own dispersion, for the robust meat (equation 13)."""
+    groups = model.groups
     relative = by_own_residual(model) if model.design.numeric else by_left_out_levels(model)
-    return relative * model.groups.by_row(model.dispersions.mean_square)
+    # An estimate that rests on a few rows of high leverage has fewer df than their group has,
+    # and t**2 is about z**2 * (1 + 3 / df).
+    relative *= 1 + 3 * groups.deviations(model.residuals.leverage).clip(0)
+    return np.asarray(relative * groups.by_row(model.dispersions.mean_square))
 
 
 def by_own_residual(model: Model) -> Array:
-    """Each row's HC2 square, relative to its group's, and more at high leverage (equation 13)."""
+    """Each row's HC2 square, relative to its group's."""
     r, found, groups = model.residuals, model.dispersions, model.groups
     informative = (r.hc2 > 0) & groups.by_row(~found.exact)
     usual_square = np.maximum(groups.by_row(found.pearson) * r.weight, 1e-300)
-    relative = np.where(informative, r.hc2_square / usual_square, 1)
-    # An estimate that rests on a few rows of high leverage has fewer df than their group has,
-    # and t**2 is about z**2 * (1 + 3 / df).
-    excess_leverage = groups.deviations(r.leverage)
-    return np.asarray(relative * (1 + 3 * excess_leverage.clip(0)))
+    return np.where(informative, r.hc2_square / usual_square, 1)
 
 
 def by_left_out_levels(model: Model) -> Array:
