@@ -113,6 +113,4 @@ def average_mean(
     matrix, shares = design.holding(values), cell_shares(design)
     if link == "identity":
         return np.asarray(shares @ matrix @ coefficients)
-    # If the column compared is the only one of groups, it no longer tells the cells apart.
-    strata = design.strata if len(design.factors) > 1 else np.zeros_like(design.strata)
-    return weighted_sum(LINKS[link].inverse, matrix, shares, strata, coefficients)
+    return weighted_sum(LINKS[link].inverse, matrix, shares, design.strata, coefficients)

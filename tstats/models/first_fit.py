@@ -48,7 +48,7 @@ def first_fit(design: Design, family: FamilySpec, observed: Array) -> FirstFit:
     basis, inverse = design.basis, LINKS[family.link].inverse
     cells, p = basis.shape
     theta = least_squares(basis, observed, design.counts)
-    if family.link == "identity" or (cells == p and not family.spread):  # nothing is left to gain
+    if family.link == "identity":
         return FirstFit(theta, inverse(basis @ theta), np.broadcast_to(1.0, cells))
 
     formula = family.quasi_likelihood or family.likelihood
@@ -60,7 +60,7 @@ def first_fit(design: Design, family: FamilySpec, observed: Array) -> FirstFit:
     if family.link == "logit":  # log odds overshoot, which would make cells seem too certain
         shrunk = james_stein(likelihood, peak.theta, curvature)
         curvature = abs(differentiate(likelihood, shrunk).eta_eta)
-    information = np.bincount(likelihood.group, np.nan_to_num(curvature))
+    information = np.bincount(likelihood.group, curvature)
     # The fit has to bend to a lone far cell, which would then seem to know a great deal.
     information *= np.maximum(1 - leverage(basis), 1e-8) ** 2
     return FirstFit(peak.theta, inverse(basis @ peak.theta), np.asarray(information, float))

@@ -39,7 +39,7 @@ def quasi_posterior_draws(
 ) -> tuple[Array, float]:
     """Draws of the spreads, each with about ten sets of coefficients, and their effective size."""
     coefficient_peak, spread_peak = peaks
-    spreads, _, _ = posterior_draws(spread_peak, model.names[model.p :], max(n // 10, 200), rng)
+    spreads, _, _ = posterior_draws(spread_peak, model.names[model.p :], n // 10, rng)
     # The coefficients' log likelihood is divided by the dispersions at their peak. These powers
     # exchange them for the dispersions of each draw.
     to_dispersion = spread_of(model).to_dispersion

@@ -20,6 +20,7 @@ from .posteriors import find_peaks, quasi_posterior_draws
 from .priors import Prior
 
 YES_NO_CODES = [{1, 2}, {-1, 1}, {0, 100}]
+FEWEST_DRAWS = 2000  # that are made, since weights among only a few proposals correct little
 
 
 def quap(
@@ -135,13 +136,14 @@ def fit(model: Model, n: int, correct: bool, rng: np.random.Generator) -> Fit:
     # A prior in the wrong units distorts the residuals, so other warnings would mislead.
     for message in list(conflicts(model, mode)) or misfits(model):
         warnings.warn(message, UserWarning, stacklevel=3)
+    enough = max(n, FEWEST_DRAWS)
     if not correct:
         values, ess = mode[:, None] + root @ standard_normals(len(mode), n, rng), None
     elif model.quasi:
-        values, ess = quasi_posterior_draws(model, peaks, n, rng)
+        values, ess = quasi_posterior_draws(model, peaks, enough, rng)
     else:
-        values, _, ess = posterior_draws(peaks[0], model.names, n, rng)
+        values, _, ess = posterior_draws(peaks[0], model.names, enough, rng)
     names = pd.Index(model.names)
-    table = pd.DataFrame(values.T, columns=names)
+    table = pd.DataFrame(values.T[:n], columns=names)
     cov = pd.DataFrame(root @ root.T, names, names)
     return Fit(table, model.design.dropped, model, "posterior", pd.Series(mode, names), cov, ess)

@@ -58,7 +58,7 @@ def by_own_residual(model: Model) -> Array:
     """Each row's HC2 square, relative to its group's."""
     r, found, groups = model.residuals, model.dispersions, model.groups
     informative = (r.hc2 > 0) & groups.by_row(~found.exact)
-    usual_square = np.maximum(groups.by_row(found.pearson) * r.weight, 1e-300)
+    usual_square = groups.by_row(found.pearson) * r.weight
     return np.where(informative, r.hc2_square / usual_square, 1)
 
 

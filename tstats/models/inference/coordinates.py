@@ -47,8 +47,7 @@ class Coordinates:
         in_group = np.equal.outer(likelihood.group, range(likelihood.group.max() + 1)).astype(float)
         self.share = np.clip(-(along.T**2 * d.eta_eta) @ in_group, 0, 1)
         self.score = (along.T * d.eta) @ in_group
-        decay = -(d.spread_eta_eta @ in_group) / (d.eta_eta @ in_group)
-        self.decay = np.clip(np.nan_to_num(decay), 0, 2)[:, None]
+        self.decay = np.nan_to_num(-(d.spread_eta_eta @ in_group) / (d.eta_eta @ in_group))[:, None]
 
     def theta(self, v: Array, powers: Array | None = None) -> tuple[Array, Array]:
         """Theta at each column of v, and the log of the Jacobian's determinant, up to a constant.
@@ -65,7 +64,7 @@ class Coordinates:
             log_spreads = log_spreads.clip(-FAR, FAR)
             powers = np.exp(-self.decay * log_spreads)
         if powers is not None:
-            priors_share = np.maximum(1 - self.share.sum(axis=1, keepdims=True), 1e-12)
+            priors_share = np.maximum(1 - self.share.sum(axis=1, keepdims=True), 0)
             precision = priors_share + np.dot(self.share, powers)
             mean = np.dot(self.score, powers - 1) / precision  # one step of Newton's method
             coefficients = mean + coefficients / np.sqrt(precision)

@@ -58,7 +58,7 @@ def fit_weights(
         size[block] = np.sqrt(np.einsum("ij,ij->i", values, values))
     if not np.isfinite(size).all():
         return None
-    candidates = systematic_sample(rows, size + size.mean() + 1e-300, 8 * count)
+    candidates = systematic_sample(rows, size, 8 * count)
 
     # The basic shapes are the singular vectors. Only those that could cause an error are matched.
     values, fitted = terms(candidates, points), slice(count // 4, None)

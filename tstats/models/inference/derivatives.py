@@ -47,8 +47,7 @@ def differentiate(likelihood: Likelihood, theta: Array) -> Derivatives:
         values = likelihood.evaluate(likelihood.statistics[:, block], eta_nodes, spread)
         values = values.reshape(-1, 5, values.shape[-1])  # by spread's node, eta's node, and part
 
-        by_eta = STENCIL @ (values - values[:, 2:3])  # taking off the middle value saves digits
-        by_eta[:, 0] = values[:, 2]
+        by_eta = STENCIL @ values
         by_both = np.dot(spread_stencil, by_eta.reshape(len(values), -1)).reshape(3, 3, -1)
         table[..., block] = by_both * (likelihood.weight[block] / steps[group] ** ORDERS)
     return Derivatives(table[0, 1], table[0, 2], table[1, 0], table[1, 1], table[1, 2], table[2, 0])
@@ -57,6 +56,6 @@ def differentiate(likelihood: Likelihood, theta: Array) -> Derivatives:
 def eta_steps(likelihood: Likelihood, spreads: Array) -> Array:
     """The distance between eta's nodes, for each group. Where eta has units, it follows them."""
     steps = np.full(max(len(spreads), 1), STEP)
-    if likelihood.eta_unit is not None:  # a power of two can be added to eta without rounding
-        steps *= 2 ** np.floor(np.log2(spreads if spreads.size else likelihood.eta_unit))
+    if likelihood.eta_unit is not None:
+        steps *= spreads if spreads.size else likelihood.eta_unit
     return steps

@@ -89,7 +89,7 @@ class Proposal:
         change = ((w - mean) * weights) @ (w - mean).T - np.eye(d)
         # Of that change, keep only as much as stands out from its Monte Carlo noise.
         noise = d * (d + 1) * np.sum(weights**2)
-        change *= np.clip(1 - noise / np.sum(change**2), 0, 0.99)
+        change *= max(1 - noise / np.sum(change**2), 0)
         self.centre = self.centre + self.root @ mean
         self.root = self.root @ np.linalg.cholesky(np.eye(d) + change)
         self.share_of_t = 0.25  # the slices have failed, so rely on them less

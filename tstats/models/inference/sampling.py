@@ -74,7 +74,7 @@ class ImportanceSampler:
             log_ratios = np.append(earlier.log_ratios, log_ratios)
         # Each posterior's weights add up to the same, so that the coefficients cannot feed back
         # into the spreads of a quasi-posterior.
-        weights = np.nan_to_num(softmax(log_ratios.reshape(-1, self.posteriors), axis=0).ravel())
+        weights = softmax(log_ratios.reshape(-1, self.posteriors), axis=0).ravel()
         ess = float(weights.sum() ** 2 / (weights @ weights))
         return Sample(w, theta, log_ratios, weights / weights.sum(), ess)
 
@@ -110,15 +110,13 @@ def posterior_draws(
 
     # A proposal costs a pass over every part, but with that many parts it is nearly exact.
     wanted = n // 4 if len(sampler.posterior.likelihood) > MANY else n
-    if peak.posterior.p:
-        wanted = max(wanted, 2000)
     sample = sampler.adapted(wanted)
     while sample.ess < max(GOOD * wanted, n / 5) and sample.size < MOST * max(n, 10_000):
         sample = sampler.sample(max(wanted, sample.size // 2), earlier=sample)
 
     kept = systematic_resample(sample.weights, n, rng)
     draws = peak.posterior.parameters(sample.theta[:, kept])
-    if not sample.ess >= max(n, wanted) / 5:
+    if not sample.ess >= n / 5:
         worst = np.argmax(abs(draws.mean(axis=1) - peak.mode()) / peak.sd())
         raise ValueError(
             f"The posterior is too far from a bell shape to be drawn reliably, most of all for "

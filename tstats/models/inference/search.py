@@ -12,13 +12,11 @@ from .posterior import Posterior
 
 def find_peak(posterior: Posterior, start: Array, names: list[str]) -> Peak:
     """The highest point, with sigma on its own scale, or an error that says why there is none."""
-    if posterior.likelihood.lower_bound:
-        # A dispersion keeps the peak of log(dispersion - 1), since its own is often on the bound.
-        # That is slow to pin down, and need not be exact.
-        target, tolerance = posterior, 1e-4
-    else:  # without the Jacobian, the density of log sigma is that of sigma
-        target, tolerance = replace(posterior, exponents=posterior.exponents - 1), 1e-9
-    peak, step = newton(target, start, tolerance)
+    # Without the Jacobian, the density of log sigma is that of sigma. A dispersion keeps the peak
+    # of log(dispersion - 1), since its own is often on the bound.
+    jacobian = 0 if posterior.likelihood.lower_bound else 1
+    target = replace(posterior, exponents=posterior.exponents - jacobian)
+    peak, step = newton(target, start)
     if (other_start := start_at_priors(peak)) is not None:
         other, other_step = newton(target, other_start)
         if height_within_bounds(other) > height_within_bounds(peak):

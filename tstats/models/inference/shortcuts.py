@@ -75,7 +75,7 @@ def parabolas(
     It meets the function at eta and sqrt(3) SDs either side, the nodes of Gauss-Hermite quadrature.
     Its slope is then the function's average slope, which allows for the shift that skew causes.
     """
-    step = np.sqrt(3 * variance + 1e-8)
+    step = np.sqrt(3 * variance)
     below, middle, above = (function(eta + side * step) for side in (-1, 0, 1))
     return middle, (above - below) / (2 * step), (above - 2 * middle + below) / step**2
 
