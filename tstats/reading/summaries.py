@@ -16,7 +16,7 @@ from .labels import Labels
 from .odd_rows import FOOT, SEVERAL, marked_rows
 from .statistics import Table, chance, is_statistic
 
-LUCK = 0.01  # a chance below this, however many rows were tried, is no accident
+LUCK = 0.001  # a chance below this, however many rows were tried, is no accident
 
 
 @np.errstate(all="ignore")  # what is missing or infinite fits nothing
