@@ -186,11 +186,13 @@ def test_refusal_names_the_cause(data, options, message):
         adjusted(data, **options)
 
 
-def test_the_advice_for_site_codes_leads_to_either_model():
-    data = TABLE.assign(site=[1, 2, 2, 3] * 3 + [3, 1, 1] * 4)
+@pytest.mark.parametrize(("first", "dtype"), [(1, int), (None, float), (None, "Int64")])
+def test_the_advice_for_site_codes_leads_to_either_model(first, dtype):
+    data = TABLE.assign(site=[first, 2, 2, 3] + [1, 2, 2, 3] * 2 + [3, 1, 1] * 4)
+    data, plain = data.astype({"site": dtype}), data
     with pytest.raises(ValueError) as refusal:
         adjusted(data, "site")
     lines = re.findall(r"data\.astype\(.*?\)", str(refusal.value))
     for line, term in zip(lines, ["C(site)", "site"], strict=True):
-        expected = smf.ols(f"y ~ g + {term}", data).fit().params["g[T.b]"]
+        expected = smf.ols(f"y ~ g + {term}", plain).fit().params["g[T.b]"]
         assert adjusted(eval(line), "site").estimate == pytest.approx(expected)

@@ -209,3 +209,21 @@ def test_tiny_shares_get_the_ratio_that_larger_ones_do(unit, formula):
 def test_shares_that_are_fitted_exactly_are_refused_for_that_reason(y, spread):
     with pytest.raises(ValueError, match="can fit y exactly"):
         fit("y ~ G * x", table([2, 2]).assign(y=y), family="beta", spread=spread)
+
+
+@pytest.mark.parametrize("formula", ["y ~ G + C(s)", "y ~ C(s) + G"])
+def test_a_small_noisy_group_is_not_scattered_over_the_sites(formula):
+    data = table([4, 120]).assign(s=np.arange(124) % 4, y=lambda d: d.x / 100)
+    data.loc[:3, "y"] = [-30.0, -10, 10, 30]
+    result = fit(formula, data)
+    want = stats.ttest_ind(data.y[4:], data.y[:4], equal_var=False).confidence_interval(0.97)
+    assert "a sigma for each G," in str(result)
+    assert list(result.contrast("G", "B", "A").interval) == pytest.approx(want, rel=0.2)
+
+
+def test_tiny_shares_get_the_estimates_of_a_log_link():
+    data = table([300, 300]).assign(y=np.random.default_rng(1).lognormal(0, 1.5, 600))
+    want = smf.glm("y ~ G + x", data, family=sm.families.Poisson()).fit(cov_type="HC0")
+    got = fit("y ~ G + x", data.assign(y=data.y / 1e12), family="beta").mode
+    for name in ["G[T.B]", "x"]:
+        assert got[name] == pytest.approx(want.params[name], abs=0.1 * want.bse[name])

@@ -55,17 +55,30 @@ def _quantity(values: "pd.Series[Any]") -> Array:
     name = values.name
     floats, rounding = numbers(values, f"Column {name!r}")
     refuse_infinity(floats, f"Column {name!r}")
-    if pd.api.types.infer_dtype(values) == "integer" and 3 <= len(codes := _few(floats)) <= 9:
-        raise ValueError(
-            f"Column {name!r} holds only the whole numbers {listed(codes.astype(int))}, which may "
-            "be codes or quantities. If they are codes, as for sites, make them categories: "
-            f"data.astype({{{name!r}: 'category'}}). If they are quantities, whose effect is a "
-            f"straight line, make them floats: data.astype({{{name!r}: float}})."
-        )
+    _refuse_possible_codes(values, floats)
     low, high = np.fmin.reduce(floats), np.fmax.reduce(floats)
     span = high - low if high - low > rounding * abs(high) else np.inf
     scaled: Array = (floats[np.newaxis] - low) / span
     return scaled
+
+
+def _refuse_possible_codes(values: "pd.Series[Any]", floats: Array) -> None:
+    """A few whole numbers may be codes, unless the user has made them floats.
+
+    One gap makes pandas read whole numbers as floats, so then only its "Float64" shows a choice.
+    """
+    name, codes, has_gap = values.name, _few(floats), np.isnan(floats).any()
+    if not 3 <= len(codes) <= 9 or (codes % 1).any():
+        return
+    floats_by_accident = has_gap and isinstance(values.dtype, np.dtype)
+    if pd.api.types.infer_dtype(values) == "integer" or floats_by_accident:
+        kind = "'Float64'" if has_gap else "float"
+        raise ValueError(
+            f"Column {name!r} holds only the whole numbers {listed(map(int, codes))}, which may "
+            "be codes or quantities. If they are codes, as for sites, make them categories: "
+            f"data.astype({{{name!r}: 'category'}}). If they are quantities, whose effect is a "
+            f"straight line, make them floats: data.astype({{{name!r}: {kind}}})."
+        )
 
 
 def _few(values: Array) -> Array:

@@ -131,4 +131,4 @@ def fits_exactly(residuals: Residuals, groups: Groups) -> NDArray[np.bool_]:
     """Whether each group's outcomes equal their fitted means, or each other."""
     about_mean = groups.deviations(residuals.design.y)
     squares = np.minimum(groups.sum(residuals.error**2), groups.sum(about_mean**2))
-    return squares / groups.rows <= residuals.rounding
+    return np.asarray(squares / groups.rows <= residuals.rounding)

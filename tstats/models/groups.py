@@ -37,7 +37,7 @@ class Groups:
         self._starts = np.flatnonzero(is_new(self.of_row))
         self._of_run = self.of_row[self._starts]
         self._lengths = np.diff(self._starts, append=len(design.y))
-        self.rows = np.bincount(self._of_run, self._lengths)
+        self.rows = np.asarray(np.bincount(self._of_run, self._lengths), float)
         self.first_row = self._starts[np.unique(self._of_run, return_index=True)[1]]
 
     def __len__(self) -> int:

@@ -51,7 +51,7 @@ class Residuals:
     @property
     def weight_slope(self) -> Array:
         """V'(mu), on the scale of r."""
-        return self.family.variance_slope(self.mu) * score_factor(self.family, self.mu)
+        return np.asarray(self.family.variance_slope(self.mu) * score_factor(self.family, self.mu))
 
     @cached_property
     def rounding(self) -> float:

@@ -55,6 +55,6 @@ def df_of_groups(design: Design, names: list[Hashable]) -> Array:
         return np.zeros(1)
     groups = Groups(design, names)
     if groups.rows.min() > 50 * len(design.names):  # the df are all but the numbers of rows
-        return np.asarray(groups.rows, float)
+        return groups.rows
     as_if_normal = residuals_of(design, FAMILIES["normal"], np.zeros(cells))
     return estimate_dispersions(as_if_normal, groups).df

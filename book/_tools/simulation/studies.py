@@ -424,6 +424,12 @@ STUDIES = {
             1,
             model("y ~ site + G"),
         ),
+        Study(
+            "4 noisy and 100 quiet, at three sites",
+            lambda r: normal(4, 4, 100, 1, site=r.choice(list("abc"), 104))(r),
+            1,
+            model("y ~ site + G"),
+        ),
         Study("A larger gap at the noisier site", noisy_site, 1, model("y ~ G + C(s)")),
         Study("A covariate whose slope differs, 15 and 90", slopes, 1, model("y ~ G + x")),
         Study("Six arms of unequal spread, and sex", six_arms, 1, model("y ~ G + sex")),
@@ -607,6 +613,7 @@ SHORT = [
     Study("The same, as a difference", GAINS, np.exp(0.3**2 / 2), PAIRED),
     Study("`brunner_munzel`, 4 noisy and 30 quiet", FOUR_NOISY, 0.5, RANKS),
     Study("The same, as a difference of means", FOUR_NOISY, 0, means()),
+    Study("A slope over doses, with a constant CV, in 20 rows", with_x(10, 10, doses), 1, slope()),
     Study("A handful of events, in one or two rows", counts(15, 0.2, 4), 0.1, POISSON),
     Study("A few clumps of events, in pairs", sparse(30, 0.4, 1, 2), 1, log_scale(UNITS, 1)),
     Study(

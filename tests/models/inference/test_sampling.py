@@ -242,3 +242,46 @@ def test_six_separating_predictors_match_rejection_sampling():
     kept = slopes[rng.random(len(chance)) < chance]
     assert list(fit.draws.mean()) == pytest.approx(kept.mean(axis=0), abs=0.15 * kept.std())
     assert list(fit.draws.std()) == pytest.approx(kept.std(axis=0), rel=0.1)
+
+
+@pytest.mark.parametrize("rows", [300, 1000, 3000, 10_000, 30_000])
+def test_posteriors_stay_exact_as_the_plain_gaussian_takes_over(rows):
+    rng = np.random.default_rng(0)
+    data = pd.DataFrame({"G": np.repeat(["A", "B"], rows), "y": rng.poisson(1, 2 * rows)})
+    a = data.y[:rows]
+    counts, normal = (
+        textbook("y ~ 0 + G", data, family="poisson", rng=1),
+        ts.quap("y ~ G", data, rng=1),
+    )
+    for draws, exact in [
+        (np.exp(counts.draws["G[A]"]), stats.gamma(a.sum(), scale=1 / rows)),
+        (normal.draws["Intercept"], stats.t(rows - 1, a.mean(), a.sem())),
+        (normal.draws["sigma[A]"] ** -2, stats.chi2(rows - 1, scale=1 / (rows - 1) / a.var())),
+    ]:
+        assert draws.mean() == pytest.approx(exact.mean(), abs=0.02 * exact.std())
+        assert list(draws.quantile(TAILS)) == pytest.approx(
+            exact.ppf(TAILS), abs=0.06 * exact.std()
+        )
+    assert normal.ess == 10_000 or rows < 10_000  # so many rows need no weights
+
+
+def test_a_very_few_draws_still_follow_the_posterior():
+    data = groups([1.0, 2, 4], [3, 5, 9])
+    fits = (textbook("y ~ G", data, draws=2, rng=seed) for seed in range(150))
+    sigmas = np.concatenate([fit.draws["sigma"] for fit in fits])
+    squares = 2 * data.groupby("G").y.var().sum()
+    assert stats.ks_1samp(squares / sigmas**2, stats.chi2(4).cdf).pvalue > 0.001
+    assert len(ts.quap("y ~ G", data, family="poisson", draws=2, rng=1).draws) == 2
+
+
+def test_a_wide_logistic_regression_is_not_refused():
+    """Its first weights are very uneven. Negating the outcome must negate the coefficients."""
+    rng = np.random.default_rng(0)
+    data = pd.DataFrame(rng.normal(size=(300, 120))).add_prefix("x")
+    formula, yes = (
+        "y ~ " + " + ".join(data),
+        rng.logistic(size=300) < data.iloc[:, :6].sum(axis=1) / 2,
+    )
+    one, other = (ts.quap(formula, data.assign(y=y), draws=2000, rng=1) for y in (yes, ~yes))
+    errors = (one.draws.mean() + other.draws.mean()) / one.draws.std()
+    assert errors.abs().max() < 0.25

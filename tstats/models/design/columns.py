@@ -122,5 +122,5 @@ def drop_unused(table: Columns) -> Columns:
             # Plain Python labels keep NumPy's np.int64(2) out of the parameters' names.
             if not used.all() or not isinstance(levels.dtype, np.dtype | pd.StringDtype):
                 codes = (np.cumsum(used) - 1)[values.codes]
-                table[name] = pd.Categorical.from_codes(codes, levels[used].tolist())
+                table[name] = pd.Categorical.from_codes(codes, pd.Index(levels[used].tolist()))
     return table

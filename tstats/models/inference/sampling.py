@@ -16,11 +16,12 @@ from ..design.columns import Index
 from .coordinates import Coordinates
 from .peak import Peak
 from .proposal import Proposal, even_uniforms
-from .shortcuts import MANY, fast_likelihood, is_negligible, trial_points
+from .shortcuts import MANY, fast_likelihood, trial_points
 
 GOOD = 0.6  # the share of effective draws at which the work stops
 ADAPTATIONS = 6
 MOST = 20  # proposals for each draw
+NEGLIGIBLE = 0.02  # errors in a log density with this SD move a mean by at most so many SDs
 
 
 class Sample(NamedTuple):
@@ -50,24 +51,32 @@ class ImportanceSampler:
     def proposal(self) -> Proposal:
         return Proposal(lambda v: self._density(v, None)[1], self.dimensions)
 
-    def is_standard_normal(self) -> bool:
-        """Whether the posterior of v is so near to that, that no weights are needed (section 9)."""
+    def gaussian_centre(self) -> Array | None:
+        """The mean of v, a column, if its posterior is all but normal with SDs of 1 (section 9)."""
         if self.posterior.given:  # a few points could miss a bound, or a second peak
-            return False
-        v, powers = trial_points(self.dimensions, 100), self.powers_of(100)
-        fall = self._density(v, powers)[1] - self._density(0 * v, powers)[1]
-        return is_negligible(fall + np.sum(v**2, axis=0) / 2, self.dimensions)
+            return None
+        z = trial_points(self.dimensions, 100 + 2 * self.dimensions)
+        powers = self.powers_of(np.tile(np.arange(z.shape[1]), 2))
 
-    def powers_of(self, size: int) -> Array | None:
-        """The powers for so many draws, which take the posteriors in turn."""
-        return None if self.powers is None else self.powers.take(np.arange(size), 1, mode="wrap")
+        def errors(centre: Array | float) -> Array:
+            """How the log density's fall, from there to each point, differs from a normal's."""
+            away, at_centre = np.split(self._density(centre + np.hstack([z, 0 * z]), powers)[1], 2)
+            return np.asarray(away - at_centre + np.sum(z**2, axis=0) / 2)
+
+        # About 0, a normal with this centre has the errors centre @ z. Least squares finds it.
+        centre = np.asarray(np.linalg.solve(z @ z.T, z @ errors(0)), float)[:, None]
+        return centre if errors(centre).std() < NEGLIGIBLE else None
+
+    def powers_of(self, draws: Index) -> Array | None:
+        """The powers for the draws with these numbers, which take the posteriors in turn."""
+        return None if self.powers is None else self.powers.take(draws, axis=1, mode="wrap")
 
     def sample(self, size: int, earlier: Sample | None = None) -> Sample:
         """At least so many new proposals, after any earlier ones."""
         size = -(-size // self.posteriors) * self.posteriors  # the same number for each
         w, log_proposal = self.proposal.draw(size, self.rng)
         v = self.proposal.centre + self.proposal.root @ w
-        theta, log_posterior = self._density(v, self.powers_of(size))
+        theta, log_posterior = self._density(v, self.powers_of(np.arange(size)))
         log_ratios = log_posterior - log_proposal
         if earlier is not None:
             w, theta = np.hstack([earlier.w, w]), np.hstack([earlier.theta, theta])
@@ -103,9 +112,9 @@ def posterior_draws(
     raised to its row's power. All of these get an equal share of the draws.
     """
     sampler = ImportanceSampler(peak, powers, rng)
-    if sampler.is_standard_normal():
-        v = standard_normals(len(peak.theta), n, rng)
-        theta, _ = sampler.coordinates.theta(v, sampler.powers_of(n))
+    if (centre := sampler.gaussian_centre()) is not None:
+        v = centre + standard_normals(len(peak.theta), n, rng)
+        theta, _ = sampler.coordinates.theta(v, sampler.powers_of(np.arange(n)))
         return peak.posterior.parameters(theta), np.arange(n) % sampler.posteriors, float(n)
 
     # A proposal costs a pass over every part, but with that many parts it is nearly exact.

@@ -28,11 +28,6 @@ def trial_points(dimensions: int, count: int) -> Array:
     return np.random.default_rng(0).standard_normal((dimensions, count))
 
 
-def is_negligible(errors: Array, dimensions: int) -> bool:
-    """Whether errors in a log density would move each parameter by about 0.01 SDs at most."""
-    return bool(errors.std() < 0.01 * np.sqrt(dimensions))
-
-
 def compress_normal(normal: Likelihood, theta: Array) -> Likelihood:
     """A normal likelihood is a sum of squares, which QR gives exactly in p + 1 parts a group."""
     n, squares, mean = normal.statistics
@@ -40,13 +35,13 @@ def compress_normal(normal: Likelihood, theta: Array) -> Likelihood:
     if len(normal) <= groups * (p + 1):
         return normal
     residual = mean - normal.eta(theta[:, None])[:, 0]  # small, whatever the outcome's origin
-    roots, totals = [], np.empty((2, groups))
+    roots, group_n, group_squares = list[Array](), np.empty(groups), np.empty(groups)
     for g in range(groups):
         parts = members(normal.group, g)
         table = np.vstack([normal.basis[parts].T, residual[parts]]) * np.sqrt(n[parts])
-        roots.append(np.linalg.qr(table.T, "r"))
-        totals[:, g] = n[parts].sum(), squares[parts].sum()
-    return normal_from_roots(roots, *totals, theta, normal.eta_unit)
+        roots.append(np.asarray(np.linalg.qr(table.T, mode="r")))
+        group_n[g], group_squares[g] = n[parts].sum(), squares[parts].sum()
+    return normal_from_roots(roots, group_n, group_squares, theta, normal.eta_unit)
 
 
 def normal_from_roots(
@@ -118,7 +113,7 @@ def gaussian_likelihood(peak: Peak, root: Array) -> Likelihood | None:
 
     points = theta[:, None] + root @ trial_points(len(theta), CHECKS)
     errors = normal.total(points) - likelihood.total(points)
-    return normal if is_negligible(errors, len(theta)) else None
+    return normal if errors.std() < 0.01 * np.sqrt(len(theta)) else None
 
 
 def weighted_sum(
