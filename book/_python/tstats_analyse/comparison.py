@@ -55,6 +55,8 @@ def ask_covariates(table: Table, outcome: Outcome, paired: bool) -> dict[str, st
                     "roles", f"“{name}” has values of 0 or less, which have no logarithm."
                 )
             table.assign(name, f"np.log(data[{name!r}])")
+        elif table.frame("roles")[name].hasnans:  # or `compare` would ask whether they are codes
+            table.assign(name, f'data[{name!r}].astype("Float64")')
     return {name: "label" if role == "label" else "quantity" for name, role in roles.items()}
 
 
