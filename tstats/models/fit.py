@@ -158,8 +158,7 @@ class Draws(text.Shown):
         """The linear predictor of each row in each draw, and the rows' sizes."""
         design = self._model.design
         if data is None:
-            matrix = design.holding({})[design.in_order_of_data(design.cell)]
-            size = design.in_order_of_data(design.size)
+            matrix, size = design.fitted_rows
         else:
             table, size = design.read(data)
             matrix = design.rows(table, len(size))

@@ -55,8 +55,6 @@ def ask_covariates(table: Table, outcome: Outcome, paired: bool) -> dict[str, st
                     "roles", f"“{name}” has values of 0 or less, which have no logarithm."
                 )
             table.assign(name, f"np.log(data[{name!r}])")
-        elif table.frame("roles")[name].hasnans:  # or `compare` would ask whether they are codes
-            table.assign(name, f'data[{name!r}].astype("Float64")')
     return {name: "label" if role == "label" else "quantity" for name, role in roles.items()}
 
 
@@ -70,6 +68,10 @@ def compared(table: Table, study: Study) -> Script:
         hint = "This model compares two at a time, with no correction for other comparisons."
         groups = _two(form, found, hint if len(found) > 2 else "")
         return modelled(table, outcome, by, groups, covariates, size)._replace(basis=basis)
+
+    for name, role in covariates.items():  # with gaps, `compare` would ask whether they are codes
+        if role == "quantity" and table.frame("by")[name].hasnans:
+            table.assign(name, f'data[{name!r}].astype("Float64")')
 
     scale = _scale(study)
     family = form.choice("family", "Which groups do you compare?", FAMILIES) if found[2:] else "two"

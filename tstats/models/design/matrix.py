@@ -101,6 +101,11 @@ class Design:
     def strata(self) -> Index:
         return crossing(list(self.factors.values()), len(self.counts))
 
+    @cached_property
+    def fitted_rows(self) -> tuple[Array, Array]:
+        """The design matrix and the sizes of the complete rows, in the order of the data."""
+        return self.holding({})[self.in_order_of_data(self.cell)], self.in_order_of_data(self.size)
+
     def __getstate__(self) -> dict[str, Any]:
         """What patsy made cannot be pickled or copied, so it is left out and made again."""
         row = dict.fromkeys(self.formula.outcome_columns, [1.0]) | take(self.cells, [0])
