@@ -7,15 +7,21 @@ from collections.abc import Iterator
 from typing import Any
 from urllib.parse import urldefrag, urljoin
 
-from bs4 import BeautifulSoup, Comment, Tag
 from docutils.nodes import make_id  # type: ignore[import-untyped]
+from lxml.html import HtmlElement, fromstring
 from sphinx.application import Sphinx
 
 GLOSSARY = "book/reference/glossary.html"
 CHEAT_SHEET = "book/reference/cheat_sheet.html"
-UNREAD = """script, style, template, nav, .headerlink, .toctree-wrapper, div.math, .tstats-solution,
-    .tstats-question, .tstats-tools, .tstats-guess > button, .tstats-slider, .cell_output,
-    .cell details, summary, .tstats-python, .tstats-on-screen, .tstats-written, .tstats-work"""
+UNREAD = """//script | //style | //template | //nav | //summary | //div[contains(@class, 'math')]
+    | //div[starts-with(@class, 'cell ')]//details | //*[@class='tstats-guess']/button"""
+UNREAD_CLASSES = {
+    *("headerlink", "toctree-wrapper", "cell_output", "tstats-solution", "tstats-question"),
+    *("tstats-tools", "tstats-slider", "tstats-python", "tstats-on-screen", "tstats-written"),
+    "tstats-work",
+}
+PARTS = "//section | //*[starts-with(@id, 'row-')] | //dl[starts-with(@class, 'py ')][dt/@id]"
+HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6", "dt", "strong")
 SYMBOLS = {"sqrt": "√", "times": "×", "cdot": "·", "pm": "±", "le": "≤", "ge": "≥", "ne": "≠"}
 SYMBOLS |= {"approx": "≈", "sim": "~", "infty": "∞", "sum": "Σ", "mid": "|", "lambda": "λ"}
 
@@ -39,44 +45,61 @@ def plain_math(latex: str) -> str:
     return re.sub(r"\\[,;!]?|[{}]", "", re.sub(r"\\([a-zA-Z]+)", symbol, text))
 
 
-def text_of(element: Tag) -> str:
-    return " ".join(element.get_text().split())
+def text_of(element: HtmlElement) -> str:
+    return " ".join(element.text_content().split())
 
 
-def terms(page: BeautifulSoup) -> Iterator[dict[str, Any]]:
+def take_text(element: HtmlElement) -> str:
+    """An element's text, after which the page no longer has it."""
+    element.drop_tree()
+    return text_of(element)
+
+
+def readable(html: str) -> HtmlElement:
+    """A page's article, without its controls and outputs, and with its formulas as text."""
+    page = fromstring(html[html.index("<article") : html.rindex("</article>")])
+    marked = [
+        tag for tag in page.xpath("//*[@class]") if UNREAD_CLASSES & {*tag.get("class").split()}
+    ]
+    for unread in {*marked, *page.xpath(UNREAD)}:
+        unread.drop_tree()
+    for math in page.find_class("math"):
+        math.text = plain_math(math.text_content())
+    return page
+
+
+def terms(page: HtmlElement) -> Iterator[dict[str, Any]]:
     """Each entry's names, and the pages to which it links."""
-    for term in page.select("dt"):
-        entry = term.find_next_sibling("dd")
-        assert entry is not None
+    for term in page.iter("dt"):
+        entry = next(term.itersiblings("dd"))
         names = re.split(r"[()]", text_of(term))
         if "Also called" in text_of(entry):
             also = text_of(entry).partition("Also called")[2]
-            names += [text_of(name) for name in entry.select("em") if text_of(name) in also]
-        for comment in entry.find_all(string=lambda text: isinstance(text, Comment)):
-            names += str(comment).partition("search:")[2].split(",")
-        links = [urljoin(GLOSSARY, str(link["href"])) for link in entry.select("a.internal")]
+            names += [text_of(name) for name in entry.iter("em") if text_of(name) in also]
+        for comment in entry.xpath(".//comment()"):
+            names += comment.text.partition("search:")[2].split(",")
+        links = [urljoin(GLOSSARY, link.get("href")) for link in entry.find_class("internal")]
         links = [link for link in links if urldefrag(link).url != GLOSSARY]
         yield {
             "term": text_of(term),
             "names": [name.strip() for name in names if name.strip()],
-            "links": [*links[:2], f"{GLOSSARY}#{term['id']}"],
+            "links": [*links[:2], f"{GLOSSARY}#{term.get('id')}"],
             "text": re.sub(r"(?<=\.) Chapters? \d[^.]*$", "", text_of(entry)),
         }
 
 
-def sections(page: BeautifulSoup) -> list[list[str]]:
+def sections(page: HtmlElement) -> list[list[str]]:
     """The id, heading, prose, bold words and code of each section, row and documented name."""
     found = []
-    for part in reversed(page.select("section, [id^=row-], dl.py:has(> dt[id])")):
-        heading = part.select_one("h1, h2, h3, h4, h5, h6, dt, strong")
-        assert heading is not None
-        anchor = str(part.get("id") or heading["id"])
-        title = anchor if heading.name == "dt" else text_of(heading)
-        if heading.name != "strong":  # a row's bold words are also the start of its sentence
-            heading.extract()
-        bold = " ".join(text_of(words) for words in part.select("strong") if words is not heading)
-        code = " ".join(text_of(cell.extract()) for cell in part.select(".cell_input"))
-        found.append([anchor, title, text_of(part.extract()), bold, code])
+    for part in reversed(page.xpath(PARTS)):
+        heading = next(part.iter(*HEADINGS))
+        anchor = part.get("id") or heading.get("id")
+        title = anchor if heading.tag == "dt" else text_of(heading)
+        if heading.tag != "strong":  # a row's bold words are also the start of its sentence
+            heading.drop_tree()
+        bold = " ".join(text_of(words) for words in part.iter("strong") if words is not heading)
+        code = " ".join(map(take_text, part.find_class("cell_input")))
+        found.append([anchor, title, take_text(part), bold, code])
     return found[::-1]
 
 
@@ -99,14 +122,7 @@ def write_index(app: Sphinx, error: Exception | None) -> None:
         return
     index: dict[str, Any] = {"pages": {}, "terms": []}
     for name in app.config.external_site_map:
-        html = (app.outdir / f"{name}.html").read_text(encoding="utf-8")
-        page = BeautifulSoup(
-            html[html.index("<article") : html.rindex("</article>")], "html.parser"
-        )
-        for unread in page.select(UNREAD):
-            unread.extract()
-        for math in page.select("span.math"):
-            math.string = plain_math(math.get_text())
+        page = readable((app.outdir / f"{name}.html").read_text(encoding="utf-8"))
         if f"{name}.html" == GLOSSARY:
             index["terms"] = list(terms(page))
         index["pages"][f"{name}.html"] = sections(page)

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TypeVar
 
-import lxml.html  # type: ignore[import-untyped]
+import lxml.html
 import nbformat
 from docutils.nodes import make_id  # type: ignore[import-untyped]
 

@@ -5,6 +5,7 @@ import io
 import subprocess
 import sys
 import tempfile
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -56,6 +57,12 @@ def importing(_: int) -> Race:
 
 def listing(_: int) -> Race:
     return command("list")
+
+
+def site(_: int) -> Race:
+    """The whole site, with its decks and its search index. No notebook is run."""
+    make = partial(subprocess.run, ["make", "book"], capture_output=True, check=True)
+    return Race(make, traced=False)
 
 
 def assign(chapters: int) -> Race:

@@ -117,5 +117,6 @@ JOBS = {
             Job(f"`tstats quiz` for {kind}, by variants", partial(files.quiz, kind), 5, 50)
             for kind in ("moodle", "canvas", "paper")
         ),
+        Job("`make book`", files.site, 1),
     ],
 }
