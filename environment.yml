@@ -23,6 +23,7 @@ dependencies:
   - hatchling
   - jupyter-book>=1.0.4,<2
   - jupyterlab
+  - lxml
   - python-build
   - python-pptx
   # Testing it

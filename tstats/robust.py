@@ -36,10 +36,10 @@ def dot_products(rows: Array, columns: Array) -> Array:
     return np.asarray(np.vecdot(rows[:, None], columns.T) if few else rows @ columns)
 
 
-def inverse_df(shares: Array, leverage: Array, projected: Array) -> float:
+def inverse_df(a: Array, leverage: Array, projected: Array) -> float:
     """One over Satterthwaite's degrees of freedom for sum(a_i e_i²), if its mean is 1 (equation 6).
 
-    That is sum(a_i a_j M_ij²), where a is `shares`. Multiplying out (I - H)² leaves two sums, of
-    which neither needs an n-by-n matrix. `projected` is ``crossproduct(Q, a)``.
+    That is sum(a_i a_j M_ij²). Multiplying out (I - H)² leaves two sums, of which neither
+    needs an n-by-n matrix. `projected` is ``crossproduct(Q, a)``.
     """
-    return float(shares**2 @ (1 - 2 * leverage) + np.sum(projected**2))
+    return float(a**2 @ (1 - 2 * leverage) + np.sum(projected**2))

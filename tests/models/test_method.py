@@ -58,6 +58,13 @@ def test_the_recipes_family_gets_the_robust_errors_of_its_glm(amounts, formula):
         assert got["sd"][name] == pytest.approx(se, rel=0.06)
 
 
+@pytest.mark.parametrize("unit", [1e-15, 1e15])
+def test_the_recipes_family_fits_alike_in_any_units(amounts, unit):
+    tables = (amounts[::20].assign(y=lambda d, k=k: k * d.y) for k in (1, unit))
+    plain, scaled = (ts.quap("y ~ G + x", data, family="gamma").mode for data in tables)
+    assert list(scaled[1:]) == pytest.approx(list(plain[1:]), rel=1e-4)
+
+
 def test_the_recipes_family_has_the_gamma_likelihood(amounts):
     shape, _, scale = stats.gamma.fit(amounts.y, floc=0)
     fit = ts.quap("y ~ 1", amounts, family="gamma", spread="assumed", rng=1)

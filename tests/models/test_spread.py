@@ -221,9 +221,10 @@ def test_a_small_noisy_group_is_not_scattered_over_the_sites(formula):
     assert list(result.contrast("G", "B", "A").interval) == pytest.approx(want, rel=0.2)
 
 
-def test_tiny_shares_get_the_estimates_of_a_log_link():
+@pytest.mark.parametrize(("origin", "sign"), [(0, 1), (1, -1)])
+def test_shares_next_to_a_bound_get_the_estimates_of_a_log_link(origin, sign):
     data = table([300, 300]).assign(y=np.random.default_rng(1).lognormal(0, 1.5, 600))
     want = smf.glm("y ~ G + x", data, family=sm.families.Poisson()).fit(cov_type="HC0")
-    got = fit("y ~ G + x", data.assign(y=data.y / 1e12), family="beta").mode
+    got = fit("y ~ G + x", data.assign(y=origin + sign * data.y / 1e11), family="beta").mode * sign
     for name in ["G[T.B]", "x"]:
         assert got[name] == pytest.approx(want.params[name], abs=0.1 * want.bse[name])

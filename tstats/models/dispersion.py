@@ -66,12 +66,12 @@ class Dispersions:
 
     @cached_property
     def mean_square(self) -> Array:
-        """Each group's dispersion, with what it has borrowed."""
+        """Each group's dispersion with what it has borrowed: S / df."""
         return self.sum_of_squares / self.total_df
 
     @cached_property
     def bounded(self) -> Array:
-        """The same, but no less than the family allows."""
+        """The same, but no less than the family allows: the phi-bar of section 6."""
         return np.maximum(self.mean_square, self.residuals.family.least_dispersion)
 
 
@@ -81,27 +81,27 @@ def estimate_dispersions(residuals: Residuals, groups: Groups) -> Dispersions:
     # Equation 5 is a Pearson estimate: the squared residuals over what phi = 1 would lead to.
     total_weight = groups.sum(r.weight * (r.hc2 > 0)) + 1e-300
     pearson = groups.sum(r.hc2_square) / total_weight
-    shares = r.hc2 * r.weight / groups.by_row(total_weight)  # the a of equation 6
+    a = r.hc2 * r.weight / groups.by_row(total_weight)  # the weights of equation 6
 
     # Each group's Q' diag(a) Q and Q' Q, which stand in for n-by-n matrices.
-    cell_shares = sums(r.design.cell, shares * r.weight) / r.cell_weight
-    weighted, plain, noise = [], [], np.empty(len(groups))
+    cell_a = sums(r.design.cell, a * r.weight) / r.cell_weight
+    weighted, plain, one_over_df = [], [], np.empty(len(groups))
     for g, cells in enumerate(groups.cells):
         q, rows = r.q[cells], members(groups.of_row, g)
-        weighted.append(crossproduct(q, cell_shares[cells]).ravel())
+        weighted.append(crossproduct(q, cell_a[cells]).ravel())
         plain.append(crossproduct(q).ravel())
-        noise[g] = inverse_df(shares[rows], r.leverage[rows], weighted[g])
+        one_over_df[g] = inverse_df(a[rows], r.leverage[rows], weighted[g])
 
     estimate, shared = pearson, bool(np.triu(np.inner(plain, plain), 1).max() > 1e-6)
     if shared:
-        own = groups.sum(shares * (1 - 2 * r.leverage))
+        own = groups.sum(a * (1 - 2 * r.leverage))
         leakage = np.inner(weighted, plain) + np.diag(own)
         covariance = np.inner(weighted, weighted)
-        np.fill_diagonal(covariance, noise)
-        estimate, noise = remove_leakage(pearson, leakage, covariance)
+        np.fill_diagonal(covariance, one_over_df)
+        estimate, one_over_df = remove_leakage(pearson, leakage, covariance)
 
-    skew = r.family.skew_factor * groups.sum(shares * r.weight_slope**2) / total_weight
-    df = df_after_skew(noise, estimate, skew, r.family.least_dispersion)
+    skew = r.family.skew_factor * groups.sum(a * r.weight_slope**2) / total_weight
+    df = df_after_skew(one_over_df, estimate, skew, r.family.least_dispersion)
     empty = (groups.sum(r.weight) < 1e-3) & r.family.discrete
     return Dispersions(r, groups, pearson, estimate, df, exact, empty, shared)
 
@@ -117,14 +117,14 @@ def remove_leakage(pearson: Array, leakage: Array, covariance: Array) -> tuple[A
     return estimate, np.diag(inverse @ covariance @ inverse.T)
 
 
-def df_after_skew(noise: Array, estimate: Array, skew: Array, least: int) -> Array:
-    """Equation 8, where `noise` is one over the df that normal residuals would have.
+def df_after_skew(one_over_df: Array, estimate: Array, skew: Array, least: int) -> Array:
+    """Equation 8, given the `one_over_df` that normal residuals would have.
 
     Clusters of events, or shares near a bound, have a long tail, which makes the estimate less
     certain. A sample that missed the tail looks quiet, so no group counts as below the average.
     """
     excess = (np.maximum(estimate, estimate.mean()) - least).clip(0)
-    return np.where(noise > 0, 1 / (noise + excess * skew), 0)
+    return np.where(one_over_df > 0, 1 / (one_over_df + excess * skew), 0)
 
 
 def fits_exactly(residuals: Residuals, groups: Groups) -> NDArray[np.bool_]:

@@ -53,8 +53,7 @@ def first_fit(design: Design, family: FamilySpec, observed: Array) -> FirstFit:
 
     formula = family.quasi_likelihood or family.likelihood
     likelihood = likelihood_of(design, formula, family.link, group=np.arange(cells))
-    shares = family.link == "logit" and not family.discrete
-    tolerance = 1e-6 * (design.y.mean() if shares else 1)  # tiny shares have a tiny likelihood
+    tolerance = 1e-6 * unit_of_likelihood(design, family)
     peak, _ = newton(Posterior(likelihood, np.eye(p), NormalPrior.flat(p)), theta, tolerance)
     curvature = abs(peak.derivatives.eta_eta)
     if family.link == "logit":  # log odds overshoot, which would make cells seem too certain
@@ -64,6 +63,13 @@ def first_fit(design: Design, family: FamilySpec, observed: Array) -> FirstFit:
     # The fit has to bend to a lone far cell, which would then seem to know a great deal.
     information *= np.maximum(1 - leverage(basis), 1e-8) ** 2
     return FirstFit(peak.theta, inverse(basis @ peak.theta), np.asarray(information, float))
+
+
+def unit_of_likelihood(design: Design, family: FamilySpec) -> float:
+    """A rough dispersion, by which a quasi-likelihood is yet to be divided. It can be tiny."""
+    if family.discrete or not family.quasi_likelihood:
+        return 1
+    return float(design.y.var() / family.variance(design.y.mean(keepdims=True))[0])
 
 
 def least_squares(basis: Array, values: Array, weights: Array) -> Array:

@@ -100,8 +100,8 @@ class Model:
             return np.zeros(0)
         found = self.dispersions
         refuse_without_spread(found, self.free[self.p :], self.measured)
-        # This compares phi with the rounding of y², and only sets a start and a prior's centre.
-        varies = found.sum_of_squares > self.residuals.rounding
+        variance = self.family.variance(self.first_fit.mu).max()  # turns phi into squared units
+        varies = found.sum_of_squares * variance > self.residuals.rounding
         return self.family.spread.from_dispersion(np.where(varies, found.mean_square, 1))
 
     def default_prior(self) -> NormalPrior:

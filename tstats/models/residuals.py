@@ -22,7 +22,7 @@ class Residuals:
     ----------
     mu, weight
         Each row's mean for a size of 1, and the working weight w of equation 3. Its score residual
-        r has the variance phi * w. In the built-in families, r is `error` and w is size * V(mu).
+        r has the variance phi * w. With a canonical link, r is `error` and w is size * V(mu).
     leverage, hc2, hc2_square
         Each row's h, the factor 1 / (1 - h), and that times r², which estimates Var(r).
     cell_weight, q
