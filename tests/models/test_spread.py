@@ -228,3 +228,19 @@ def test_shares_next_to_a_bound_get_the_estimates_of_a_log_link(origin, sign):
     got = fit("y ~ G + x", data.assign(y=origin + sign * data.y / 1e11), family="beta").mode * sign
     for name in ["G[T.B]", "x"]:
         assert got[name] == pytest.approx(want.params[name], abs=0.1 * want.bse[name])
+
+
+@pytest.mark.parametrize("formula", ["y ~ G + site", "y ~ site + G"])
+def test_a_stray_row_at_a_third_site_leaves_the_robust_error_as_it_was(formula):
+    sizes, rng = [200, 40, 40, 200, 1], np.random.default_rng(0)
+    data = pd.DataFrame(
+        {"G": np.repeat(list("ABABA"), sizes), "site": np.repeat(list("pprrs"), sizes)}
+    )
+    data["y"] = rng.normal(0, np.repeat([1, 3, 3, 1, 1], sizes))
+    want = smf.ols(formula, data[:-1]).fit(cov_type="HC2").bse["G[T.B]"]
+    assert fit(formula, data).draws["G[T.B]"].std() == pytest.approx(want, rel=0.06)
+
+
+def test_a_tiny_cell_of_an_interaction_keeps_its_own_spread():
+    data = table([30, 30]).assign(s=[0] * 15 + [1] * 15 + [0] * 28 + [1] * 2)
+    assert "a sigma for each G and s" in str(fit("y ~ G * C(s)", data))

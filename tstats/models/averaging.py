@@ -13,7 +13,7 @@ from .._checks.frames import listed
 from .design.columns import among
 from .design.logarithms import Logarithm, logarithm
 from .design.matrix import Design
-from .inference.shortcuts import weighted_sum
+from .inference.shortcuts import eta_variance, is_far, weighted_sum
 from .links import LINKS
 from .model import Model
 
@@ -89,6 +89,28 @@ def contrast_draws(model: Model, question: Question, coefficients: Array) -> Arr
             )
         # As the second mean falls to zero, the ratio grows without limit; it does not change sign.
         return np.asarray(first / np.maximum(second, 1e-100 * abs(first) + 1e-300))
+
+
+def refuse_far_rows(design: Design, question: Question, coefficients: Array, draws: Array) -> None:
+    """Refuse a difference that a far row's exp(eta) has blown up, and name that row."""
+    # A normal's SD is 3/4 of its interquartile range.
+    if not draws.std() > 3 * np.ptp(np.quantile(draws, [0.25, 0.75])):
+        return
+    lines = [name for name in design.numeric if name not in question.at]
+    middle = {name: float(np.median(design.cells[name][design.cell])) for name in lines}
+    for label in question.labels:
+        values = question.at | {question.column: label}
+        distance = design.holding(values) - design.holding(values | middle)
+        variance = eta_variance(distance, coefficients)
+        if is_far(variance).any():
+            row = " and ".join(f"{n} = {design.cells[n][variance.argmax()]:g}" for n in lines)
+            at = question.at | {name: float(f"{value:.4g}") for name, value in middle.items()}
+            raise ValueError(
+                f"The row with {row} lies so far from the others that the model cannot say what "
+                "its mean is, and that swamps the average over the rows. If a code stands for a "
+                "missing value there, make it NaN. If the value is real, consider its logarithm, "
+                f"or compare the groups at typical values, with at={at}."
+            )
 
 
 def cell_shares(design: Design) -> Array:

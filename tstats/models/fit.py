@@ -13,7 +13,7 @@ from .._checks.arrays import Array
 from .._checks.options import check_choice, probability, whole
 from .._display import text
 from . import describe
-from .averaging import Question, check_question, contrast_draws, logged_outcome
+from .averaging import Question, check_question, contrast_draws, logged_outcome, refuse_far_rows
 from .contrast import Contrast, Words, summarize
 from .links import LINKS
 from .model import Model
@@ -87,6 +87,8 @@ class Draws(text.Shown):
         logged = logged_outcome(model) if scale == "ratio" else None
         question = Question(column, (level_1, level_0), at, scale, level, logged)
         draws = contrast_draws(model, question, self._coefficients())
+        if self._source == "posterior" and scale == "response" and model.family.link == "log":
+            refuse_far_rows(model.design, question, self._coefficients(), draws)
         subject = describe.subject(model, column, (level_1, level_0), scale, at, logged)
         method = describe.method(model) + (", plain Gaussian approximation" if self._plain else "")
         words = Words(subject, self._source, describe.rows_used(model), method)

@@ -1,6 +1,6 @@
 """A model: a design, a family, its spreads and the priors (sections 1 to 4)."""
 
-from collections.abc import Hashable, Mapping
+from collections.abc import Mapping
 from functools import cached_property
 
 import numpy as np
@@ -30,7 +30,7 @@ class Model:
         Whether the fit is a quasi-posterior. A normal model needs none.
     robust : bool
         Whether the noise may follow more than the groups of the spreads: a numeric predictor, or
-        a column of groups that was `left_out` of the spreads.
+        a column of groups that was left out of the spreads.
     spread, lower_bound
         The name of the spread, or "" if this model has none, and the least that it can be.
     names, terms
@@ -54,11 +54,11 @@ class Model:
         observed, overall = observed_means(design, family)
         self.first_fit = first_fit(design, family, observed)
 
-        columns, self.left_out = design.sigma_by, list[Hashable]()
+        columns, left_out = design.sigma_by, False
         if self.measured and self.spread and not design.sigma_by:
-            columns, self.left_out = choose_columns(design)
+            columns, left_out = choose_columns(design)
         self.groups = Groups(design, columns if self.spread else [])
-        self.robust = bool(self.measured and self.spread and (design.numeric or self.left_out))
+        self.robust = bool(self.measured and self.spread and (design.numeric or left_out))
 
         self.terms = self._terms()
         self.names = design.names + self.terms.get(self.spread, [])

@@ -14,8 +14,6 @@ import scipy  # its linalg is slow to load, and loads on first use
 from .._checks.arrays import Array
 from ..robust import crossproduct
 from .design.cells import sums
-from .dispersion import estimate_dispersions
-from .groups import Groups
 from .inference.likelihood import Likelihood
 from .model import Model
 
@@ -36,42 +34,23 @@ def sandwich_of(model: Model) -> Sandwich:
     bread, meat = breads.sum(axis=0), np.tensordot(found.bounded, breads, axes=1)
     robust_meat = None
     if model.robust:
-        variances = model.residuals.weight * row_dispersions(model)
-        robust_meat = crossproduct(basis, sums(model.design.cell, variances))
+        robust_meat = crossproduct(basis, sums(model.design.cell, row_variances(model)))
     # A trace of the prior leaves alone whatever the data cannot limit, such as a site of zeros.
     root = model.prior_of_means.normal.precision_root
     ridge = root.T @ root * (found.pooled / 10) ** 2
     return Sandwich(bread, meat, robust_meat, ridge, breads)
 
 
-def row_dispersions(model: Model) -> Array:
-    """Each row's own dispersion, for the robust meat (equation 13)."""
-    groups = model.groups
-    relative = by_own_residual(model) if model.design.numeric else by_left_out_levels(model)
+def row_variances(model: Model) -> Array:
+    """Each row's own variance, for the robust meat (equation 13)."""
+    r, found, groups = model.residuals, model.dispersions, model.groups
+    # A row with no residual, or in a group with none, is taken to be like the rest of its group.
+    informative = (r.hc2 > 0) & groups.by_row(~found.exact)
+    relative = np.where(informative, r.hc2_square / groups.by_row(found.pearson), r.weight)
     # An estimate that rests on a few rows of high leverage has fewer df than their group has,
     # and t**2 is about z**2 * (1 + 3 / df).
-    relative *= 1 + 3 * groups.deviations(model.residuals.leverage).clip(0)
-    return np.asarray(relative * groups.by_row(model.dispersions.mean_square))
-
-
-def by_own_residual(model: Model) -> Array:
-    """Each row's HC2 square, relative to its group's."""
-    r, found, groups = model.residuals, model.dispersions, model.groups
-    informative = (r.hc2 > 0) & groups.by_row(~found.exact)
-    usual_square = groups.by_row(found.pearson) * r.weight
-    return np.where(informative, r.hc2_square / usual_square, 1)
-
-
-def by_left_out_levels(model: Model) -> Array:
-    """The dispersion of each row's level in the columns left out, relative to its group's."""
-    groups, weight = model.groups, model.residuals.weight
-    relative = np.ones(len(weight))
-    for name in model.left_out:
-        levels = Groups(model.design, [name])
-        relative *= levels.by_row(estimate_dispersions(model.residuals, levels).bounded)
-        average = groups.sum(weight * relative) / groups.sum(weight)
-        relative /= groups.by_row(average)
-    return relative
+    relative *= 1 + 3 * groups.deviations(r.leverage).clip(0)
+    return np.asarray(relative * groups.by_row(found.mean_square))
 
 
 def adjust_curvature(likelihood: Likelihood, model: Model, sandwich: Sandwich) -> Likelihood:

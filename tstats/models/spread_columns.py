@@ -17,14 +17,14 @@ MOST_GROUPS = 64  # in a crossing
 LEAST_DF = 1.5  # for each group of a crossing, which takes about three rows
 
 
-def choose_columns(design: Design) -> tuple[list[Hashable], list[Hashable]]:
-    """The formula's columns of groups that get spreads, and those left out for want of rows.
+def choose_columns(design: Design) -> tuple[list[Hashable], bool]:
+    """The formula's columns of groups that get spreads, and whether any lacks the rows for it.
 
-    Units, which cannot have spreads even alone, are in neither list.
+    Units, which cannot have spreads even alone, do not count as that.
     """
     names = [name for name, values in design.factors.items() if len(values.categories) > 1]
     if len(design.cells) <= 1:  # a lone predictor keeps its groups, however small
-        return names, []
+        return names, False
 
     @cache
     def df(*columns: Hashable) -> Array:
@@ -40,9 +40,10 @@ def choose_columns(design: Design) -> tuple[list[Hashable], list[Hashable]]:
         kept.pop()
     # A crossing that scatters a small level over cells of a row or two would hide its noise. So the
     # column whose levels are best known goes, and the small level keeps its spread and its few df.
-    while len(kept) > 1 and df(*kept).min() < LEAST_DF:
+    # An interaction gives each cell a mean of its own, and then its residuals are its own too.
+    while len(kept) > 1 and not design.has_term_with(kept) and df(*kept).min() < LEAST_DF:
         kept.remove(max(reversed(kept), key=lambda name: Groups(design, [name]).rows.min()))
-    return kept, [name for name in names if name not in kept]
+    return kept, kept != names
 
 
 def df_of_groups(design: Design, names: list[Hashable]) -> Array:

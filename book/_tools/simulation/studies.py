@@ -179,6 +179,13 @@ def subgroups(r: Generator) -> Table:
     return data.assign(y=data.y + 2 * ((data.G == "B") & (data.sex == "male")))
 
 
+def stray_row(r: Generator) -> Table:
+    """Each group is small and noisy at one site. One row comes from a third."""
+    site = np.repeat(list("abcab"), [100, 20, 1, 20, 100])
+    sd = np.repeat([1, 3, 1, 3, 1], [100, 20, 1, 20, 100])
+    return table(r.normal(0, sd[:121]), r.normal(1, sd[121:]), site=site)
+
+
 def noisy_site(r: Generator) -> Table:
     """B gains nothing at the quiet site and 2 at the noisy one."""
     site = np.arange(120) % 2
@@ -430,6 +437,7 @@ STUDIES = {
             1,
             model("y ~ site + G"),
         ),
+        Study("Noisy cells at two sites, and a stray row", stray_row, 1, model("y ~ G + site")),
         Study("A larger gap at the noisier site", noisy_site, 1, model("y ~ G + C(s)")),
         Study("A covariate whose slope differs, 15 and 90", slopes, 1, model("y ~ G + x")),
         Study("Six arms of unequal spread, and sex", six_arms, 1, model("y ~ G + sex")),

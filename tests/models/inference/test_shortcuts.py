@@ -106,3 +106,32 @@ def test_among_many_rows_a_group_with_two_events_keeps_its_skew():
     priors = {"G": ts.Uniform(-50, 50), "x": ts.Uniform(-50, 50)}
     fit = ts.quap("y ~ 0 + G + x", data, family="poisson", spread="assumed", priors=priors, rng=1)
     assert stats.ks_1samp(np.exp(fit.draws["G[B]"]), stats.gamma(2, 0, 1 / 5).cdf).statistic < 0.02
+
+
+def with_a_code(code, n, seed):
+    rng = np.random.default_rng(seed)
+    x = rng.normal(50, 10, n)
+    data = pd.DataFrame({"G": rng.choice(["A", "B"], n), "y": rng.poisson(np.exp(x / 50))})
+    return data.assign(x=np.append(code, x[1:]))
+
+
+@pytest.mark.parametrize("n", [600, 2000])
+@pytest.mark.parametrize("code", [150, 999, 9999])
+def test_a_far_row_does_not_spoil_the_sum_of_the_others(code, n):
+    for seed in range(8):
+        fit = ts.quap("y ~ G + x", with_a_code(code, n, seed), family="poisson", draws=2000, rng=1)
+        want = np.exp(fit.draws["G[T.B]"].to_numpy())  # with no interaction, x cancels
+        got = fit.contrast("G", "B", "A", scale="ratio").draws
+        assert got == pytest.approx(want, abs=0.1 * want.std())
+
+
+def test_a_difference_that_a_far_row_blows_up_is_refused_and_the_advice_works():
+    data = with_a_code(9999, 2000, 0)
+    fit = ts.quap("y ~ G + x", data, family="poisson", rng=1)
+    with pytest.raises(ValueError, match="row with x = 9999") as refusal:
+        fit.contrast("G", "B", "A")
+    at = eval(str(refusal.value).partition("at=")[2].rstrip("."))
+    clean = ts.quap("y ~ G + x", data.replace(9999, np.nan), family="poisson", rng=1)
+    want = smf.poisson("y ~ G + x", data[1:]).fit(disp=False).get_margeff(dummy=True).conf_int(0.03)
+    for got in (fit.contrast("G", "B", "A", at=at), clean.contrast("G", "B", "A")):
+        assert list(got.interval) == pytest.approx(want[0], abs=0.15 * np.ptp(want[0]))

@@ -200,6 +200,9 @@ class Design:
         """The design matrix for n rows. Patsy cannot count them if there is no predictor."""
         return defined(self._build(table), self.names) if table else np.ones((n, 1))
 
+    def has_term_with(self, names: list[Hashable]) -> bool:
+        return any(term.issuperset(names) for term in self.formula.term_columns)
+
     def interacting(self, name: Hashable) -> set[Hashable]:
         """The other predictors that share a term with this one."""
         terms = [names for names in self.formula.term_columns if name in names]

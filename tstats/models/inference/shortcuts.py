@@ -9,6 +9,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ..._checks.arrays import Array, Number
 from ...robust import crossproduct, leverage
@@ -119,7 +120,11 @@ def gaussian_likelihood(peak: Peak, root: Array) -> Likelihood | None:
 def weighted_sum(
     function: Callable[[Number], Number], matrix: Array, weights: Array, strata: Index, draws: Array
 ) -> Array:
-    """``weights @ function(matrix @ draws)``, to within a small share of its SD over the draws."""
+    """``weights @ function(matrix @ draws)``, to within a small share of a typical change in it."""
+    variance = eta_variance(matrix, draws)
+    if (far := is_far(variance)).any():  # their terms could swamp any check on the others
+        rest = weighted_sum(function, matrix[~far], weights[~far], strata[~far], draws)
+        return exact_sum(function, matrix[far], weights[far], draws) + rest
 
     def terms(rows: Index, points: Array) -> Array:
         return np.asarray(weights[rows, None] * function(np.dot(matrix[rows], points)))
@@ -128,16 +133,29 @@ def weighted_sum(
         some = draws[:, np.arange(n) % draws.shape[1]]
         return np.asarray(2 * some - np.median(some, axis=1, keepdims=True))
 
+    if len(matrix) <= MANY and not worth_a_coreset(strata).size:
+        return exact_sum(function, matrix, weights, draws)
+    exact = exact_sum(function, matrix, weights, draws[:, :CHECKS])
+    typical_change = np.median(abs(np.diff(exact)))
     if len(matrix) > MANY:
-        quadratic = quadratic_sum(function, matrix, weights, draws)
-        exact = exact_sum(function, matrix, weights, draws[:, :CHECKS])
-        if abs(quadratic[:CHECKS] - exact).max() < 0.02 * exact.std():
+        quadratic = quadratic_sum(function, matrix, weights, draws, variance)
+        if abs(quadratic[:CHECKS] - exact).max() < 0.02 * typical_change:
             return quadratic
-    if worth_a_coreset(strata).size:
-        typical_change = np.median(abs(np.diff(exact_sum(function, matrix, weights, points(5)))))
-        rows, times = coreset(terms, strata, points, error=0.005 * typical_change)
-        matrix, weights = np.asfortranarray(matrix[rows]), weights[rows] * times
-    return exact_sum(function, matrix, weights, draws)
+    rows, times = coreset(terms, strata, points, error=0.01 * typical_change)
+    return exact_sum(function, np.asfortranarray(matrix[rows]), weights[rows] * times, draws)
+
+
+def eta_variance(matrix: Array, draws: Array) -> Array:
+    """Each row's variance of ``matrix @ draws``, from a hundred of the draws."""
+    moves = draws[:, :100] - draws[:, :100].mean(axis=1, keepdims=True)
+    root = np.asarray(np.linalg.qr(moves.T, mode="r")) / np.sqrt(moves.shape[1])
+    return leverage((root @ matrix.T).T)
+
+
+def is_far(variance: Array) -> NDArray[np.bool_]:
+    """Whether a row's eta has an SD above 1, and ten times that of an ordinary row."""
+    far = variance > 1
+    return far & (variance > 100 * np.median(variance)) if far.any() else far
 
 
 def exact_sum(
@@ -148,12 +166,15 @@ def exact_sum(
 
 
 def quadratic_sum(
-    function: Callable[[Number], Number], matrix: Array, weights: Array, draws: Array
+    function: Callable[[Number], Number],
+    matrix: Array,
+    weights: Array,
+    draws: Array,
+    variance: Array,
 ) -> Array:
     """The same sum with a parabola for each row's term, about the mean of the draws."""
     centre = draws.mean(axis=1)
     moves = draws - centre[:, None]
-    variance = np.mean((matrix @ moves[:, -CHECKS:]) ** 2, axis=1)
     height, slope, curvature = parabolas(function, matrix @ centre, variance)
     gradient, hessian = (weights * slope) @ matrix, crossproduct(matrix, weights * curvature)
     second_order = np.sum(moves * (hessian @ moves), axis=0) / 2
