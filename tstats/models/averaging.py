@@ -93,8 +93,8 @@ def contrast_draws(model: Model, question: Question, coefficients: Array) -> Arr
 
 def refuse_far_rows(design: Design, question: Question, coefficients: Array, draws: Array) -> None:
     """Refuse a difference that a far row's exp(eta) has blown up, and name that row."""
-    # A normal's SD is 3/4 of its interquartile range.
-    if not draws.std() > 3 * np.ptp(np.quantile(draws, [0.25, 0.75])):
+    low, high = np.quantile(draws, [0.015, 0.985])
+    if not draws.std() > high - low:  # a bell curve's SD is under a quarter of that
         return
     lines = [name for name in design.numeric if name not in question.at]
     middle = {name: float(np.median(design.cells[name][design.cell])) for name in lines}
