@@ -285,3 +285,15 @@ def test_a_wide_logistic_regression_is_not_refused():
     one, other = (ts.quap(formula, data.assign(y=y), draws=2000, rng=1) for y in (yes, ~yes))
     errors = (one.draws.mean() + other.draws.mean()) / one.draws.std()
     assert errors.abs().max() < 0.25
+
+
+def test_bounds_on_many_slopes_of_a_quasi_posterior_give_the_draws_that_keep_to_them():
+    rng, names = np.random.default_rng(0), list("abcdefgh")
+    data = pd.DataFrame(rng.normal(size=(600, 8)) + rng.normal(size=(600, 1)), columns=names)
+    data["y"] = rng.poisson(rng.gamma(2, 2, 600))
+    fit = partial(ts.quap, "y ~ " + " + ".join(names), data, family="poisson", rng=1)
+    free = fit(priors=dict.fromkeys(names, ts.Uniform(-9, 9)), draws=100_000).draws[names]
+    lows = free.mean() - free.std() / 2
+    want = free[(free > lows).all(axis=1)]
+    got = fit(priors={name: ts.Uniform(low, 9) for name, low in lows.items()}).draws[names]
+    assert list(got.mean()) == pytest.approx(want.mean(), abs=0.2 * want.std().max())

@@ -82,8 +82,8 @@ class ImportanceSampler:
             w, theta = np.hstack([earlier.w, w]), np.hstack([earlier.theta, theta])
             log_ratios = np.append(earlier.log_ratios, log_ratios)
         # Each posterior's weights add up to the same, so that the coefficients cannot feed back
-        # into the spreads of a quasi-posterior.
-        weights = softmax(log_ratios.reshape(-1, self.posteriors), axis=0).ravel()
+        # into the spreads of a quasi-posterior. If all of its proposals break a bound, it has none.
+        weights = np.nan_to_num(softmax(log_ratios.reshape(-1, self.posteriors), axis=0).ravel())
         ess = float(weights.sum() ** 2 / (weights @ weights))
         return Sample(w, theta, log_ratios, weights / weights.sum(), ess)
 
