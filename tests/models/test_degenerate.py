@@ -67,3 +67,10 @@ def test_seeded_draws_do_not_depend_on_the_order_of_the_rows(family, formula):
     data["y"] = rng.poisson(3, 800)
     one, other = (ts.quap(formula, d, family=family, rng=1).summary() for d in (data, data[::-1]))
     assert one.to_numpy() == pytest.approx(other.to_numpy(), abs=1e-5)
+
+
+def test_with_no_residual_a_sigma_keeps_the_users_prior():
+    data = pd.DataFrame({"G": ["A", "B", "B"], "x": [1.0, 2, 4], "y": [3.0, 5, 6]})
+    fit = ts.quap("y ~ G + x", data, priors={"sigma": ts.Normal(2, 0.1)}, rng=1)
+    assert list(fit.draws["sigma"].agg(["mean", "std"])) == pytest.approx([2, 0.1], abs=0.01)
+    assert fit.draws["x"].std() == pytest.approx(2 / 2**0.5, rel=0.05)

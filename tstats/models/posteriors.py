@@ -133,7 +133,9 @@ def square_root(matrix: Array) -> Array:
 
 
 def needs_sandwich(model: Model) -> bool:
-    return model.robust or (model.measured and model.dispersions.shared)
+    if not (model.measured and model.spread and model.dispersions.bounded.all()):
+        return False  # with no residual at all, a sigma rests on the user's prior alone
+    return model.robust or model.dispersions.shared
 
 
 def jacobians(model: Model) -> Array:

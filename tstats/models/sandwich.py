@@ -45,7 +45,7 @@ def row_variances(model: Model) -> Array:
     """Each row's own variance, for the robust meat (equation 13)."""
     r, found, groups = model.residuals, model.dispersions, model.groups
     # A row with no residual, or in a group with none, is taken to be like the rest of its group.
-    informative = (r.hc2 > 0) & groups.by_row(~found.exact)
+    informative = (r.hc2 > 0) & groups.by_row(~found.exact & (found.pearson > 0))
     relative = np.where(informative, r.hc2_square / groups.by_row(found.pearson), r.weight)
     # An estimate that rests on a few rows of high leverage has fewer df than their group has,
     # and t**2 is about z**2 * (1 + 3 / df).
