@@ -67,11 +67,11 @@ def _refuse_possible_codes(values: "pd.Series[Any]", floats: Array) -> None:
 
     One gap makes pandas read whole numbers as floats, so then only its "Float64" shows a choice.
     """
-    name, codes, has_gap = values.name, _few(floats), np.isnan(floats).any()
-    if not 3 <= len(codes) <= 9 or (codes % 1).any():
-        return
+    name, has_gap = values.name, np.isnan(floats).any()
     floats_by_accident = has_gap and isinstance(values.dtype, np.dtype)
-    if pd.api.types.infer_dtype(values) == "integer" or floats_by_accident:
+    if not floats_by_accident and pd.api.types.infer_dtype(values) != "integer":
+        return
+    if 3 <= len(codes := _few(floats)) <= 9 and not (codes % 1).any():
         kind = "'Float64'" if has_gap else "float"
         raise ValueError(
             f"Column {name!r} holds only the whole numbers {listed(map(int, codes))}, which may "

@@ -10,6 +10,7 @@ import numpy as np
 
 from .._checks.arrays import Array
 from .._checks.frames import listed
+from .design.cells import sums
 from .design.columns import among
 from .design.logarithms import Logarithm, logarithm
 from .design.matrix import Design
@@ -115,7 +116,7 @@ def refuse_far_rows(design: Design, question: Question, coefficients: Array, dra
 
 def cell_shares(design: Design) -> Array:
     """Each cell's share of the rows, or of the trials."""
-    sizes = design.counts if design.trials is None else np.bincount(design.cell, design.size)
+    sizes = design.counts if design.trials is None else sums(design.cell, design.size)
     return np.asarray(sizes / sizes.sum())
 
 

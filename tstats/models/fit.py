@@ -86,9 +86,10 @@ class Draws(text.Shown):
         at = check_question(model.design, column, level_1, level_0, at)
         logged = logged_outcome(model) if scale == "ratio" else None
         question = Question(column, (level_1, level_0), at, scale, level, logged)
-        draws = contrast_draws(model, question, self._coefficients())
+        coefficients = self._coefficients()
+        draws = contrast_draws(model, question, coefficients)
         if self._source == "posterior" and scale == "response" and model.family.link == "log":
-            refuse_far_rows(model.design, question, self._coefficients(), draws)
+            refuse_far_rows(model.design, question, coefficients, draws)
         subject = describe.subject(model, column, (level_1, level_0), scale, at, logged)
         method = describe.method(model) + (", plain Gaussian approximation" if self._plain else "")
         words = Words(subject, self._source, describe.rows_used(model), method)

@@ -121,6 +121,8 @@ def weighted_sum(
     function: Callable[[Number], Number], matrix: Array, weights: Array, strata: Index, draws: Array
 ) -> Array:
     """``weights @ function(matrix @ draws)``, to within a small share of a typical change in it."""
+    if len(matrix) <= MANY and not worth_a_coreset(strata).size:
+        return exact_sum(function, matrix, weights, draws)
     variance = eta_variance(matrix, draws)
     if (far := is_far(variance)).any():  # their terms could swamp any check on the others
         rest = weighted_sum(function, matrix[~far], weights[~far], strata[~far], draws)
@@ -133,8 +135,6 @@ def weighted_sum(
         some = draws[:, np.arange(n) % draws.shape[1]]
         return np.asarray(2 * some - np.median(some, axis=1, keepdims=True))
 
-    if len(matrix) <= MANY and not worth_a_coreset(strata).size:
-        return exact_sum(function, matrix, weights, draws)
     exact = exact_sum(function, matrix, weights, draws[:, :CHECKS])
     typical_change = np.median(abs(np.diff(exact)))
     if len(matrix) > MANY:
